@@ -2,7 +2,7 @@ export { sdkLaunch, type SdkLaunchOptions } from './kit/harness/drivers/sdk-laun
 export type { DeepSeekHarness, HarnessClient, SdkResult } from './kit/harness/drivers/sdk-client.ts'
 export type { Launch } from './kit/harness/home/options.ts'
 export { js, type Patch } from './kit/harness/home/patch.ts'
-export { until } from './kit/harness/process/deadline.ts'
+export { until } from './kit/process/deadline.ts'
 export type { Run } from './kit/harness/run.ts'
 export type { SessionEvent, ToolCall } from './kit/harness/session/events.ts'
 export { readSessionLog, type SessionLog } from './kit/harness/session/log.ts'

@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { execa } from 'execa'
-import { tempFolder } from '../kit/harness/process/temp.ts'
-import { resolveRuntime } from '../kit/harness/runtime/resolve.ts'
+import { tempFolder } from '../kit/process/temp.ts'
+import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { median, timed } from './timing.ts'
 
 const ROUNDS = 7

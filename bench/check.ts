@@ -1,7 +1,7 @@
 import { execa } from 'execa'
 import { Folder } from '../kit/harness/home/folder.ts'
-import { KIT_BIN } from '../kit/harness/kit-files.ts'
-import { tempFolder } from '../kit/harness/process/temp.ts'
+import { KIT_BIN } from '../files/kit-files.ts'
+import { tempFolder } from '../kit/process/temp.ts'
 import type { Benchmark } from './figure.ts'
 import { medianMs } from './timing.ts'
 

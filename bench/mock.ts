@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { execaNode } from 'execa'
-import { inMib } from '../kit/input/limits.ts'
+import { inMib } from '../files/limits.ts'
 import type { Figure } from './figure.ts'
 import { load, REQUEST_BYTES, type ToolMix } from './mock/load.ts'
 import type { Contender, Reading } from './mock/servers.ts'

@@ -1,5 +1,5 @@
 import { execa } from 'execa'
-import { KIT_BIN } from '../kit/harness/kit-files.ts'
+import { KIT_BIN } from '../files/kit-files.ts'
 import type { Results } from '../kit/report/results.ts'
 import type { Benchmark } from './figure.ts'
 import { timed } from './timing.ts'

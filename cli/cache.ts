@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { cacheContents, clearCache } from '../kit/harness/runtime/cache-contents.ts'
-import { installLocked } from '../kit/harness/runtime/install-locked.ts'
-import { inMib } from '../kit/input/limits.ts'
+import { cacheContents, clearCache } from '../kit/runtimes/cache-contents.ts'
+import { installLocked } from '../kit/runtimes/install-locked.ts'
+import { inMib } from '../files/limits.ts'
 import { cacheDir } from '../launcher/cache-dir.js'
 
 export function define(command: Command): void {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander'
-import { KIT_VERSION } from '../kit/harness/kit-files.ts'
-import { EnvironmentError, InputError } from '../kit/input/errors.ts'
+import { KIT_VERSION } from '../files/kit-files.ts'
+import { EnvironmentError, InputError } from '../files/errors.ts'
 import { resolveOwnName } from '../kit/runner/own-name.ts'
 import { redact } from '../kit/secrets/redact.ts'
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Command, InvalidArgumentError } from 'commander'
-import { InputError } from '../kit/input/errors.ts'
+import { InputError } from '../files/errors.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { type BehaviourDefaults, UPSTREAM_DEFAULTS } from '../mock-llm/faults/behaviours.ts'
 import { BEHAVIOURS } from '../mock-llm/faults/names.ts'

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander'
-import { didYouMean } from '../kit/input/nearest.ts'
+import { didYouMean } from '../files/nearest.ts'
 
 const PROFILES = ['headless', 'web', 'base', 'bare']
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { shownPath } from '../kit/input/files.ts'
+import { shownPath } from '../files/files.ts'
 import { compare, type Comparison, whatChanged } from '../kit/report/compare.ts'
 import { renderHtml } from '../kit/report/html/page.ts'
 import { renderJunit } from '../kit/report/junit.ts'

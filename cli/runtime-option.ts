@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { resolveRuntime } from '../kit/harness/runtime/resolve.ts'
-import type { Runtime } from '../kit/harness/runtime/runtime.ts'
-import { warningsAbout } from '../kit/harness/runtime/summary.ts'
+import { resolveRuntime } from '../kit/runtimes/resolve.ts'
+import type { Runtime } from '../kit/runtimes/runtime.ts'
+import { warningsAbout } from '../kit/runtimes/summary.ts'
 
 export interface RuntimeOptions {
   dsh?: string

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { summarize } from '../kit/harness/runtime/summary.ts'
-import { InputError } from '../kit/input/errors.ts'
+import { summarize } from '../kit/runtimes/summary.ts'
+import { InputError } from '../files/errors.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.ts'
 import type { Scenario } from '../kit/testing/scenario/load.ts'

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { summarize, webhookShimNotes } from '../kit/harness/runtime/summary.ts'
-import { InputError } from '../kit/input/errors.ts'
+import { summarize, webhookShimNotes } from '../kit/runtimes/summary.ts'
+import { InputError } from '../files/errors.ts'
 import type { Results } from '../kit/report/results.ts'
 import { applyBaseline, readBaseline, updateBaseline } from '../verify/baseline.ts'
 import type { Entry } from '../verify/catalogue.ts'

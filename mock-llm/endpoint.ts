@@ -1,5 +1,5 @@
-import { messageOf } from '../kit/input/errors.ts'
-import { inMib, LIMITS } from '../kit/input/limits.ts'
+import { messageOf } from '../files/errors.ts'
+import { inMib, LIMITS } from '../files/limits.ts'
 import { Model } from './model.ts'
 import type { MockModel, ModelOptions } from './options.ts'
 import type { Scrub } from './script/describe.ts'

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { InputError, messageOf } from '../kit/input/errors.ts'
-import { MIB } from '../kit/input/limits.ts'
+import { InputError, messageOf } from '../files/errors.ts'
+import { MIB } from '../files/limits.ts'
 import type { ModelRequest } from './request.ts'
 import type { Scrub } from './script/describe.ts'
 

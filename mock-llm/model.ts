@@ -1,5 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto'
-import { InputError, messageOf } from '../kit/input/errors.ts'
+import { InputError, messageOf } from '../files/errors.ts'
 import { classifyDsh, defusedFor } from './conversation/dsh.ts'
 import { tasksIn } from './conversation/tasks.ts'
 import { type Cue, Director } from './director.ts'

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { http, type HttpHandler, HttpResponse } from 'msw'
-import { LIMITS } from '../kit/input/limits.ts'
+import { LIMITS } from '../files/limits.ts'
 import { Endpoint } from './endpoint.ts'
 import type { MockModel, ModelOptions } from './options.ts'
 import type { Delivery } from './wire/delivery.ts'

@@ -1,5 +1,5 @@
 // What the command writes on stderr.
-import { MIB } from '../kit/input/limits.ts'
+import { MIB } from '../files/limits.ts'
 import type { ModelRequest } from './request.ts'
 import { quoted, type Scrub } from './script/describe.ts'
 import { JOURNAL_PATH } from './wire/routes.ts'

@@ -1,7 +1,7 @@
 // Writes schemas/ from the validators. A test fails when the files are stale.
 import { join } from 'node:path'
 import { z } from 'zod'
-import { writeText } from '../kit/input/files.ts'
+import { writeText } from '../files/files.ts'
 import { resultsSchema } from '../kit/report/results.ts'
 import { scenarioFileSchema } from '../kit/testing/scenario/schema.ts'
 import { scriptSchema } from '../mock-llm/script/schema.ts'

@@ -2,13 +2,14 @@ import { openDsh } from '../kit/harness/dsh.ts'
 import { adapterFor } from '../kit/harness/home/kit-layer.ts'
 import type { Lab } from '../kit/harness/home/lab.ts'
 import type { DshOptions } from '../kit/harness/home/options.ts'
-import { defaultTimeoutMs, within } from '../kit/harness/process/deadline.ts'
-import type { Runtime } from '../kit/harness/runtime/runtime.ts'
-import { messageOf } from '../kit/input/errors.ts'
+import { defaultTimeoutMs, within } from '../kit/process/deadline.ts'
+import type { Runtime } from '../kit/runtimes/runtime.ts'
+import { messageOf } from '../files/errors.ts'
 import type { Check, TimelineEntry } from '../kit/report/results.ts'
 import { timelineOf } from '../kit/report/timeline.ts'
 import { collectChecks } from '../kit/testing/checks.ts'
 import type { Contract, Control, Scene, Setup } from './contract.ts'
+import { lineOf } from '../kit/harness/lines/index.ts'
 
 /** What a playing leaves for the report, whether or not it got to its end. */
 interface Trace {
@@ -46,7 +47,7 @@ export async function attempt(
   const judge = (judged: Contract, seen: unknown): Pick<Attempt, 'checks' | 'error'> => {
     const collected = collectChecks()
     try {
-      if ('judge' in judged) judged.judge({ seen, check: collected.check, line: runtime.line })
+      if ('judge' in judged) judged.judge({ seen, check: collected.check, line: lineOf(runtime) })
       return { checks: collected.checks }
     } catch (error) {
       return { checks: collected.checks, error: messageOf(error) }
@@ -70,7 +71,7 @@ async function play(
   control: Control<object> | undefined,
   holds: (seen: unknown) => boolean,
 ): Promise<Playing> {
-  const { line } = runtime
+  const line = lineOf(runtime)
   const optionsOf = (setup: Setup = {}): DshOptions => (typeof setup === 'function' ? setup(line) : setup)
   let dsh
   try {

@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein'
 import picomatch from 'picomatch'
-import { InputError } from '../kit/input/errors.ts'
-import { nearest } from '../kit/input/nearest.ts'
+import { InputError } from '../files/errors.ts'
+import { nearest } from '../files/nearest.ts'
 import { type Entry, loadContracts } from './catalogue.ts'
 import { sceneOf } from './contract.ts'
 

@@ -1,7 +1,7 @@
 // Runs inside a vitest worker: one case for each contract.
 import type { Capability, Presence } from '../kit/harness/capabilities.ts'
-import { commandLine } from '../kit/harness/process/command.ts'
-import { resolveRuntime } from '../kit/harness/runtime/resolve.ts'
+import { commandLine } from '../kit/process/command.ts'
+import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { type Result, VIAS } from '../kit/report/results.ts'
 import type { Case } from '../kit/runner/suite.ts'
 import { type Attempt, attempt, passed, type Playings } from './attempt.ts'

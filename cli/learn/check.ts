@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { shownPath } from '../../kit/input/files.ts'
+import { shownPath } from '../../files/files.ts'
 import { lessonFolder } from '../../kit/learn/course/course.ts'
 import { linksAreBroken } from '../../kit/learn/course/links.ts'
 import { grade } from '../../kit/learn/grading/grade.ts'

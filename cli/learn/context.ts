@@ -1,8 +1,8 @@
 // What the subcommands of `learn` share.
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import type { Runtime } from '../../kit/harness/runtime/runtime.ts'
-import { InputError } from '../../kit/input/errors.ts'
+import type { Runtime } from '../../kit/runtimes/runtime.ts'
+import { InputError } from '../../files/errors.ts'
 import { LESSONS } from '../../kit/learn/catalogue.ts'
 import { type Course, findCourse } from '../../kit/learn/course/course.ts'
 import { Progress } from '../../kit/learn/course/progress.ts'

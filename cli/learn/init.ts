@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { shellQuote } from '../../kit/harness/process/command.ts'
+import { shellQuote } from '../../kit/process/command.ts'
 import { initCourse } from '../../kit/learn/course/init.ts'
-import { counted } from '../../kit/report/text.ts'
+import { counted } from '../../files/text.ts'
 import { addRuntimeOptions, type RuntimeOptions, useRuntime } from '../runtime-option.ts'
 import { subcommand } from './context.ts'
 

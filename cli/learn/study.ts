@@ -1,12 +1,12 @@
 // The subcommands that start no DSH.
 import type { Command } from 'commander'
-import { shownPath } from '../../kit/input/files.ts'
+import { shownPath } from '../../files/files.ts'
 import { diffToSolution, resetExercise } from '../../kit/learn/course/changes.ts'
 import { revealHint } from '../../kit/learn/hints.ts'
 import { allLessons } from '../../kit/learn/selection.ts'
 import { renderHints } from '../../kit/learn/views/hints.ts'
 import { renderBar, renderList, renderParts } from '../../kit/learn/views/standing.ts'
-import { printable } from '../../kit/report/text.ts'
+import { printable } from '../../files/text.ts'
 import { redact } from '../../kit/secrets/redact.ts'
 import { addDirOption, addLessonArguments, contextOf, type LessonOptions, paint, print, subcommand } from './context.ts'
 

@@ -1,6 +1,6 @@
 import { emitKeypressEvents, type Key } from 'node:readline'
 import type { Command } from 'commander'
-import { messageOf } from '../../kit/input/errors.ts'
+import { messageOf } from '../../files/errors.ts'
 import { type Course, lessonFolder } from '../../kit/learn/course/course.ts'
 import { Progress } from '../../kit/learn/course/progress.ts'
 import { revealHint } from '../../kit/learn/hints.ts'

@@ -1,7 +1,7 @@
 import type { OfferedTool } from '../../mock-llm/index.ts'
 import type { Dsh } from '../harness/dsh.ts'
 import type { Run } from '../harness/run.ts'
-import { clip, indent } from '../report/text.ts'
+import { clip, indent } from '../../files/text.ts'
 import { redact } from '../secrets/redact.ts'
 
 const LONGEST_PROMPT = 4000

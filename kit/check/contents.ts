@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join, normalize } from 'node:path'
-import { bundlePatches, type InstalledPackage } from '../harness/runtime/packages.ts'
-import { shownPath } from '../input/files.ts'
-import type { Diagnosis } from '../testing/diagnose/index.ts'
+import { bundlePatches, type InstalledPackage } from '../runtimes/packages.ts'
+import { shownPath } from '../../files/files.ts'
+import type { Diagnosis } from '../diagnose/index.ts'
 import { bundleRows } from './mount.ts'
 import type { Subject } from './subject.ts'
 

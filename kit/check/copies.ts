@@ -1,9 +1,10 @@
 import { dirname, relative } from 'node:path'
 import { globSync } from 'tinyglobby'
-import { type InstalledPackage, type Manifest, readPackage, SCOPE } from '../harness/runtime/packages.ts'
-import type { Runtime } from '../harness/runtime/runtime.ts'
-import type { Diagnosis } from '../testing/diagnose/index.ts'
+import { type InstalledPackage, type Manifest, readPackage, SCOPE } from '../runtimes/packages.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import type { Diagnosis } from '../diagnose/index.ts'
 import { bundleRows } from './mount.ts'
+import { lineOf } from '../harness/lines/index.ts'
 
 const MANIFESTS = ['**/node_modules/[!@]*/package.json', '**/node_modules/@*/*/package.json']
 const CORDIS = `${SCOPE}cordis`
@@ -13,7 +14,9 @@ const CORDIS = `${SCOPE}cordis`
  * A second copy of a plain library, such as schemastery, does no harm.
  */
 function singletons(runtime: Runtime): Map<string, InstalledPackage | undefined> {
-  const rows = runtime.line.bundles.flatMap((name) => runtime.package(name) ?? []).flatMap(bundleRows)
+  const rows = lineOf(runtime)
+    .bundles.flatMap((name) => runtime.package(name) ?? [])
+    .flatMap(bundleRows)
   const names = [CORDIS, ...rows.map(({ name }) => name)]
   return new Map(names.map((name) => [name, runtime.shipped.get(name)])).set('cordis', runtime.package(CORDIS))
 }

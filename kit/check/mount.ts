@@ -1,10 +1,10 @@
 import { basename } from 'node:path'
 import type { Launch } from '../harness/home/options.ts'
 import type { Row } from '../harness/home/patch.ts'
-import type { InstalledPackage } from '../harness/runtime/packages.ts'
-import { InputError } from '../input/errors.ts'
-import { readYaml } from '../input/yaml-file.ts'
-import { bundleLayer, insertedRows } from '../testing/diagnose/layers.ts'
+import type { InstalledPackage } from '../runtimes/packages.ts'
+import { InputError } from '../../files/errors.ts'
+import { readYaml } from '../../files/yaml-file.ts'
+import { bundleLayer, insertedRows } from '../diagnose/layers.ts'
 
 /** What a user does after `dsh plugin add`: give the plugin its config, and a row if it has no bundle. */
 export function mountInstalled(installed: InstalledPackage, patches: string[], config: unknown): Launch {

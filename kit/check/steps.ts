@@ -1,5 +1,5 @@
 import type { Result } from '../report/results.ts'
-import type { Diagnosis } from '../testing/diagnose/index.ts'
+import type { Diagnosis } from '../diagnose/index.ts'
 
 const CLAIMS = {
   pack: 'The folder packs into a tarball.',

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
-import { PACKAGE_NAME, readPackage } from '../harness/runtime/packages.ts'
-import { InputError } from '../input/errors.ts'
-import { readText, shownPath } from '../input/files.ts'
-import { didYouMean } from '../input/nearest.ts'
-import { validateFile } from '../input/validate.ts'
-import { parseYaml } from '../input/yaml-file.ts'
+import { PACKAGE_NAME, readPackage } from '../runtimes/packages.ts'
+import { InputError } from '../../files/errors.ts'
+import { readText, shownPath } from '../../files/files.ts'
+import { didYouMean } from '../../files/nearest.ts'
+import { validateFile } from '../../files/validate.ts'
+import { parseYaml } from '../../files/yaml-file.ts'
 
 /** What `check` was given. `source` is an absolute path, or for `spec` what pnpm is to fetch. */
 export interface Subject {

@@ -1,8 +1,8 @@
 // Holds each config against the `Config` schema of the plugin that takes it.
 import type { Shape } from '../in-dsh/config-shape.ts'
-import { didYouMean } from '../input/nearest.ts'
-import type { DataPath } from '../input/yaml-file.ts'
-import { quoted } from '../testing/diagnose/diagnosis.ts'
+import { didYouMean } from '../../files/nearest.ts'
+import type { DataPath } from '../../files/yaml-file.ts'
+import { quoted } from '../diagnose/diagnosis.ts'
 import type { Findings } from './findings.ts'
 import { isDisabled, placeOf, setterOf, type Tree, type TreeRow } from './tree.ts'
 

@@ -1,4 +1,4 @@
-import type { Diagnosis } from '../testing/diagnose/index.ts'
+import type { Diagnosis } from '../diagnose/index.ts'
 import type { TreeRow } from './tree.ts'
 
 /** What an examination has found so far, and how the patches must change for a trial boot to get past that. */

@@ -1,12 +1,12 @@
 // The hook bridges fail open: with a matcher that fits no tool, or no readable file, every call goes ahead.
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import type { Runtime } from '../harness/runtime/runtime.ts'
-import { messageOf } from '../input/errors.ts'
-import { readText, shownPath } from '../input/files.ts'
-import { didYouMean } from '../input/nearest.ts'
-import { parseYaml } from '../input/yaml-file.ts'
-import { quoted } from '../testing/diagnose/diagnosis.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import { messageOf } from '../../files/errors.ts'
+import { readText, shownPath } from '../../files/files.ts'
+import { didYouMean } from '../../files/nearest.ts'
+import { parseYaml } from '../../files/yaml-file.ts'
+import { quoted } from '../diagnose/diagnosis.ts'
 import type { Findings } from './findings.ts'
 import { isDisabled, placeOf, setterOf, type Tree, type TreeRow } from './tree.ts'
 

@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { distance } from 'fastest-levenshtein'
-import type { Runtime } from '../harness/runtime/runtime.ts'
-import { shownPath } from '../input/files.ts'
+import { lineOf } from '../harness/lines/index.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import { shownPath } from '../../files/files.ts'
 import type { Findings } from './findings.ts'
 import { usersPackage } from './packages.ts'
 import { profileBundles } from './stack.ts'
@@ -25,13 +26,14 @@ export function examineModules(runtime: Runtime, tree: Tree, findings: Findings)
   }
 }
 
-function examinePath({ line, version }: Runtime, written: Written, findings: Findings): void {
+function examinePath(runtime: Runtime, written: Written, findings: Findings): void {
+  const { version } = runtime
   const { data, layer } = written
   const { name } = data
   const place = placeOf(written, 'name')
   const isUrl = name.startsWith('file:///') && URL.canParse(name)
   const path = isUrl ? fileURLToPath(name) : resolve(dirname(layer.file.path), name)
-  const startsAtPatch = line.core.namesStartAtPatchFile || profileBundles(layer.file) !== undefined
+  const startsAtPatch = lineOf(runtime).core.namesStartAtPatchFile || profileBundles(layer.file) !== undefined
   const exists = existsSync(path)
 
   if (!exists) findings.leftOut.add(data)

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path'
-import { findPackage, type InstalledPackage, readPackage } from '../harness/runtime/packages.ts'
+import { findPackage, type InstalledPackage, readPackage } from '../runtimes/packages.ts'
 
 /** The package that a patch in `folder` means by `name`: the one that holds the patch, this project, or one installed there. */
 export function usersPackage(name: string, folder: string): InstalledPackage | undefined {

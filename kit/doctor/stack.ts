@@ -2,13 +2,14 @@ import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { patchText } from '../harness/home/patch.ts'
 import { stockRows } from '../harness/home/stock-rows.ts'
-import { readPackage } from '../harness/runtime/packages.ts'
-import type { Runtime } from '../harness/runtime/runtime.ts'
-import { shownPath } from '../input/files.ts'
-import { parseYaml, type YamlFile } from '../input/yaml-file.ts'
-import { bundleLayer, bundlesOf, type Layer } from '../testing/diagnose/layers.ts'
-import { STOCK_PROFILES } from '../testing/diagnose/survey.ts'
+import { readPackage } from '../runtimes/packages.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import { shownPath } from '../../files/files.ts'
+import { parseYaml, type YamlFile } from '../../files/yaml-file.ts'
+import { bundleLayer, bundlesOf, type Layer } from '../diagnose/layers.ts'
+import { STOCK_PROFILES } from '../diagnose/survey.ts'
 import { usersPackage } from './packages.ts'
+import { lineOf } from '../harness/lines/index.ts'
 
 export interface StackedLayer extends Layer {
   /** True for a patch that the user named. Faults in any other layer are not reported. */
@@ -24,7 +25,7 @@ export interface Stack {
 }
 
 export function stockLayers(runtime: Runtime, profile: string): Layer[] {
-  const { bundles, coreRows, adapters, stockWire } = runtime.line
+  const { bundles, coreRows, adapters, stockWire } = lineOf(runtime)
   if (profile === 'bare') {
     const insert = stockRows(runtime, [...coreRows, adapters[stockWire].row])
     return [{ file: parseYaml(patchText([{ insert }]), 'bare'), bundle: bundles[0] }]
@@ -48,7 +49,7 @@ export function stackOf(runtime: Runtime, files: YamlFile[], wanted: string | un
   const profile = wanted ?? fitting ?? (inProfile ? 'base' : 'headless')
 
   const installed = bundles
-    .filter((name) => !runtime.line.bundles.includes(name))
+    .filter((name) => !lineOf(runtime).bundles.includes(name))
     .flatMap((name) => bundleLayer(usersPackage(name, dirname(inProfile?.path ?? '.'))))
   const below = [
     ...stockLayers(runtime, profile).map((layer) => ({ ...layer, stock: true })),

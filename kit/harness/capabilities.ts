@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs'
 import { execa } from 'execa'
 import { globSync } from 'tinyglobby'
 import { missingHeadlessParts } from './drivers/stand-in.ts'
-import { SCOPE } from './runtime/packages.ts'
-import type { Runtime } from './runtime/runtime.ts'
+import { SCOPE } from '../runtimes/packages.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
 
 /** How a capability is reached; `undefined` if it is not. */
 export type Presence = 'native' | 'add-on' | 'kit' | undefined

@@ -1,7 +1,7 @@
-import { EnvironmentError, messageOf } from '../input/errors.ts'
+import { EnvironmentError, messageOf } from '../../files/errors.ts'
 import { openDsh } from './dsh.ts'
-import { tail } from './process/errors.ts'
-import type { Runtime } from './runtime/runtime.ts'
+import { tail } from '../process/errors.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
 
 /**
  * Throws unless this DSH boots with none of the user's files and takes a turn as far as the model.

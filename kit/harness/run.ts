@@ -2,7 +2,7 @@ import type { ModelRequest } from '../../mock-llm/index.ts'
 import type { Leak } from '../in-dsh/settings.ts'
 import { adapterFor } from './home/kit-layer.ts'
 import type { Lab, Plan } from './home/lab.ts'
-import type { Exit } from './process/child.ts'
+import type { Exit } from '../process/child.ts'
 import { finalText, ofType, type SessionEvent, type ToolCall, toolCalls, type TurnEnd } from './session/events.ts'
 import { programCalls } from './session/nested-calls.ts'
 

@@ -3,9 +3,9 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { globSync } from 'tinyglobby'
-import { KIT_ROOT, kitModule } from '../harness/kit-files.ts'
-import { InputError } from '../input/errors.ts'
-import { didYouMean } from '../input/nearest.ts'
+import { KIT_ROOT, kitModule } from '../../files/kit-files.ts'
+import { InputError } from '../../files/errors.ts'
+import { didYouMean } from '../../files/nearest.ts'
 import type { Lesson, Part } from './lesson.ts'
 
 export const LESSONS: string = join(KIT_ROOT, 'lessons')

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readText } from '../input/files.ts'
+import { readText } from '../../files/files.ts'
 import { LESSONS } from './catalogue.ts'
 import type { Progress } from './course/progress.ts'
 import type { Part } from './lesson.ts'

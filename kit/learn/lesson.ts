@@ -1,7 +1,7 @@
 import type { Capability } from '../harness/capabilities.ts'
 import type { Launch } from '../harness/home/options.ts'
 import type { Line } from '../harness/lines/line.ts'
-import type { Child, Exit } from '../harness/process/child.ts'
+import type { Child, Exit } from '../process/child.ts'
 import type { Run } from '../harness/run.ts'
 import type { Assertions } from '../testing/checks.ts'
 import type { Dsh, DshOptions } from '../testing/handle.ts'

@@ -1,4 +1,4 @@
-import { InputError } from '../input/errors.ts'
+import { InputError } from '../../files/errors.ts'
 import { findLesson, findPart, lessonIds, loadLesson } from './catalogue.ts'
 import type { Course } from './course/course.ts'
 import type { Progress } from './course/progress.ts'

@@ -1,6 +1,6 @@
 import type { Results } from './results.ts'
 import { describeProblem } from './terminal/problem.ts'
-import { oneLine } from './text.ts'
+import { oneLine } from '../../files/text.ts'
 import { nothingRan, type Problem, problemsOf, whyNothingRan } from './verdict.ts'
 
 /**

@@ -1,6 +1,6 @@
 import type { ResultsFile } from './merge.ts'
 import type { Result, Results } from './results.ts'
-import { byCodeUnit } from './text.ts'
+import { byCodeUnit } from '../../files/text.ts'
 
 export interface Column {
   /** The DSH version, and the file too where two runs share a version. */

@@ -1,5 +1,5 @@
 import { type Document, isAlias, isMap, isNode, isScalar, type Node, type Pair, visit, type YAMLMap } from 'yaml'
-import { byCodeUnit } from './text.ts'
+import { byCodeUnit } from '../../files/text.ts'
 
 type Fields = Record<string, string | undefined>
 

@@ -3,7 +3,7 @@ import { type Markup, markup } from './markup.ts'
 import type { Result, Results } from './results.ts'
 import { areaOf } from './tally.ts'
 import { describeProblem } from './terminal/problem.ts'
-import { oneLine } from './text.ts'
+import { oneLine } from '../../files/text.ts'
 import { type Problem, problemsOf, whyNotPassed } from './verdict.ts'
 
 interface TestCase {

@@ -1,4 +1,4 @@
-import { printable } from './text.ts'
+import { printable } from '../../files/text.ts'
 
 /** HTML or XML that is already safe. Whatever else is put into a `markup` template becomes text. */
 export class Markup {

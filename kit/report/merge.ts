@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import { InputError } from '../input/errors.ts'
+import { InputError } from '../../files/errors.ts'
 import type { Results } from './results.ts'
 import { sortedById } from './tally.ts'
-import { oneLine } from './text.ts'
+import { oneLine } from '../../files/text.ts'
 
 export interface ResultsFile {
   name: string

@@ -1,10 +1,10 @@
 import { isObject } from '../../mock-llm/wire/json.ts'
-import { InputError, messageOf } from '../input/errors.ts'
-import { readText, shownPath } from '../input/files.ts'
-import { LIMITS } from '../input/limits.ts'
-import { validateValue } from '../input/validate.ts'
+import { InputError, messageOf } from '../../files/errors.ts'
+import { readText, shownPath } from '../../files/files.ts'
+import { LIMITS } from '../../files/limits.ts'
+import { validateValue } from '../../files/validate.ts'
 import { type Check, checkSchema, type Results, resultsSchema } from './results.ts'
-import { clip, oneLine } from './text.ts'
+import { clip, oneLine } from '../../files/text.ts'
 
 type Fields = Record<string, unknown>
 

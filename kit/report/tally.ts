@@ -1,5 +1,5 @@
 import { type Result, type Results, type Status, STATUSES, type Via, VIAS } from './results.ts'
-import { byCodeUnit, counted } from './text.ts'
+import { byCodeUnit, counted } from '../../files/text.ts'
 
 export const VIA_MEANINGS: Record<Via, string> = {
   native: 'DSH as shipped',

@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, rmdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
-import { InputError } from '../input/errors.ts'
+import { InputError } from '../../files/errors.ts'
 
 /** Refuses a path that a report could not be written to, and leaves nothing behind. */
 export function checkWritable(path: string, flag: string): void {

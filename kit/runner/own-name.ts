@@ -1,6 +1,6 @@
 import module from 'node:module'
 import { pathToFileURL } from 'node:url'
-import { kitModule } from '../harness/kit-files.ts'
+import { kitModule } from '../../files/kit-files.ts'
 
 const ENTRY_POINTS = new Map([
   ['dsh-kit', 'index'],

@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { type CliOptions, createVitest, type Reporter } from 'vitest/node'
 import { compileCacheDir } from '../../launcher/cache-dir.js'
-import { kitModule } from '../harness/kit-files.ts'
-import { tempFolder } from '../harness/process/temp.ts'
-import { EnvironmentError, InputError } from '../input/errors.ts'
+import { kitModule } from '../../files/kit-files.ts'
+import { tempFolder } from '../process/temp.ts'
+import { EnvironmentError, InputError } from '../../files/errors.ts'
 
 export interface SuiteRun<Result> {
   /** The path of a module whose default export is a `Suite`. */

@@ -1,4 +1,4 @@
-import { InputError } from '../input/errors.ts'
+import { InputError } from '../../files/errors.ts'
 import { rememberSecrets } from './redact.ts'
 
 export type Environment = Record<string, string | undefined>

@@ -3,7 +3,7 @@ import { Folder } from '../harness/home/folder.ts'
 import { kitRow } from '../harness/home/kit-layer.ts'
 import type { Lab } from '../harness/home/lab.ts'
 import type { Launch } from '../harness/home/options.ts'
-import { kitModule } from '../harness/kit-files.ts'
+import { kitModule } from '../../files/kit-files.ts'
 import type { HttpRequest, Progress, Stage } from '../in-dsh/stage.ts'
 
 /** The kit's side of the files through which DSH learns of stubs, recorded results and approvals. */

@@ -1,6 +1,6 @@
 // Plain objects for the user's own `test.extend` and `expect.extend`. Importing vitest here would give the kit's copy.
 import type { Run } from '../harness/run.ts'
-import { PLUGIN_WATCH } from './diagnose/index.ts'
+import { PLUGIN_WATCH } from '../diagnose/index.ts'
 import { describeFailures, judgeRun, validated } from './expect/run.ts'
 import type { ExpectedCall, RunExpectations } from './expect/types.ts'
 import { type Dsh, type DshOptions, openDsh } from './handle.ts'

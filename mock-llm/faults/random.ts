@@ -1,5 +1,5 @@
-import { InputError } from '../../kit/input/errors.ts'
-import { didYouMean } from '../../kit/input/nearest.ts'
+import { InputError } from '../../files/errors.ts'
+import { didYouMean } from '../../files/nearest.ts'
 import { BEHAVIOURS, type ConcreteBehaviour } from './names.ts'
 
 export type RandomWeights = Partial<Record<ConcreteBehaviour, number>>

@@ -1,5 +1,5 @@
 // The comma-separated lists of upstream's command line.
-import { InputError } from '../../kit/input/errors.ts'
+import { InputError } from '../../files/errors.ts'
 import { checkChoice } from '../script/check.ts'
 import type { ReplyData } from '../script/types.ts'
 import { type BehaviourName, BEHAVIOURS } from './names.ts'

@@ -1,6 +1,6 @@
 // Catches the slips of untyped callers without loading zod. Files get the full check of schema.ts.
-import { InputError } from '../../kit/input/errors.ts'
-import { didYouMean } from '../../kit/input/nearest.ts'
+import { InputError } from '../../files/errors.ts'
+import { didYouMean } from '../../files/nearest.ts'
 import { BEHAVIOURS } from '../faults/names.ts'
 import { isObject } from '../wire/json.ts'
 import { type Reply, type ReplyData, STOP_REASONS } from './types.ts'

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../kit/input/errors.ts'
+import { InputError, messageOf } from '../../files/errors.ts'
 import type { ModelRequest } from '../request.ts'
 import { checkKeys, checkReply, expectList } from './check.ts'
 import { textTest } from './patterns.ts'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { InputError } from '../../kit/input/errors.ts'
-import { validateFile } from '../../kit/input/validate.ts'
-import { readYaml } from '../../kit/input/yaml-file.ts'
+import { InputError } from '../../files/errors.ts'
+import { validateFile } from '../../files/validate.ts'
+import { readYaml } from '../../files/yaml-file.ts'
 import { replySchema, scriptSchema } from './schema.ts'
 import type { Script } from './types.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf } from '../../kit/input/errors.ts'
+import { messageOf } from '../../files/errors.ts'
 import { BEHAVIOURS } from '../faults/names.ts'
 import { contradictionIn, LONGEST_DELAY_MS } from './check.ts'
 import { regExpOf } from './patterns.ts'

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { MIB } from '../../kit/input/limits.ts'
+import { MIB } from '../../files/limits.ts'
 import type { OfferedTool } from '../request.ts'
 import { asObject, parseOr } from './json.ts'
 import type { Json } from './types.ts'

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { startMock } from 'dsh-kit/mock-llm'
 import { expect, test } from 'vitest'
-import { LIMITS } from '../../kit/input/limits.ts'
+import { LIMITS } from '../../files/limits.ts'
 import { scratch } from '../support/cli.ts'
 import { ask, bodyOf, PATHS, post, WIRES } from './clients.ts'
 

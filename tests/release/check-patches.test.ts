@@ -1,12 +1,13 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { resolveRuntime } from '../../kit/harness/runtime/resolve.ts'
+import { resolveRuntime } from '../../kit/runtimes/resolve.ts'
 import { packageOf, plugin } from '../kit/check/plugins.ts'
 import { dshKit, scratch } from '../support/cli.ts'
+import { lineOf } from '../../kit/harness/lines/index.ts'
 
 const runtime = await resolveRuntime()
 
-test.each(runtime.line.bundles)('doctor finds nothing in the patch of %s', async (bundle) => {
+test.each(lineOf(runtime).bundles)('doctor finds nothing in the patch of %s', async (bundle) => {
   const { exitCode, stdout } = await dshKit(['doctor', join(runtime.package(bundle).folder, 'cordis.patch.yml')])
   expect(stdout).toMatch(/^Examined .*: no findings\.$/)
   expect(exitCode).toBe(0)

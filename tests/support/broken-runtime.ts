@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
-import { tempFolder } from '../../kit/harness/process/temp.ts'
-import { installLocked } from '../../kit/harness/runtime/install-locked.ts'
+import { tempFolder } from '../../kit/process/temp.ts'
+import { installLocked } from '../../kit/runtimes/install-locked.ts'
 import { dshKit } from './cli.ts'
 
 /** A copy of the locked runtime, made of hard links. Declare it with `using`. */

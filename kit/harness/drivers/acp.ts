@@ -1,7 +1,7 @@
 import { Readable, Writable } from 'node:stream'
 import type { Lab } from '../home/lab.ts'
 import type { Launch } from '../home/options.ts'
-import type { Child } from '../process/child.ts'
+import type { Child } from '../../process/child.ts'
 
 type Message = Record<string, unknown>
 

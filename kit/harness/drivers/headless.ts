@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import type { Lab } from '../home/lab.ts'
 import type { Launch } from '../home/options.ts'
-import type { Child } from '../process/child.ts'
+import type { Child } from '../../process/child.ts'
 import { observe, type Observed, type Run } from '../run.ts'
 import { readSessionLog, sessionLogFiles } from '../session/log.ts'
 import { delegatedEvents } from '../session/nested-calls.ts'

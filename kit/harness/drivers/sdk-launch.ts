@@ -3,17 +3,18 @@ import { dirname, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { isScalar, visit } from 'yaml'
 import type { Wire } from '../../../mock-llm/index.ts'
-import { InputError } from '../../input/errors.ts'
-import { writeText } from '../../input/files.ts'
-import { readYaml } from '../../input/yaml-file.ts'
+import { InputError } from '../../../files/errors.ts'
+import { writeText } from '../../../files/files.ts'
+import { readYaml } from '../../../files/yaml-file.ts'
 import { Folder } from '../home/folder.ts'
 import { kitRow } from '../home/kit-layer.ts'
 import { type Patch, patchText } from '../home/patch.ts'
 import { stockRows } from '../home/stock-rows.ts'
 import type { Adapter } from '../lines/line.ts'
-import { resolveRuntime } from '../runtime/resolve.ts'
-import type { Runtime } from '../runtime/runtime.ts'
+import { resolveRuntime } from '../../runtimes/resolve.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
 import type { SdkModule } from './sdk-client.ts'
+import { lineOf } from '../lines/index.ts'
 
 /** DSH 0.2's options for `DeepSeekHarness`, and two of the kit's. */
 export interface SdkLaunchOptions {
@@ -58,7 +59,7 @@ export interface SdkLaunch {
 export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
   if (!options.dshHome) throw new InputError('sdkLaunch needs `dshHome`: a folder for this program alone.')
   const runtime = await resolveRuntime(options.dsh)
-  const { line } = runtime
+  const line = lineOf(runtime)
   const { profile = 'sdk', wire = line.stockWire, maxTokens, requestTimeoutMs } = options
   const home = new Folder(resolve(options.dshHome))
   const cwd = resolve(options.cwd ?? '.')
@@ -104,7 +105,7 @@ function environmentOf(home: Folder, given: NodeJS.ProcessEnv): Record<string, s
 }
 
 function writeProfile(runtime: Runtime, home: Folder, profile: string, adapter: Adapter): void {
-  const { line } = runtime
+  const line = lineOf(runtime)
   const isMinimal = profile === 'sdk-minimal'
   const server = line.serverRow('sdk', adapter.selection)
   // DSH finds only its own dependencies by name, and the server is an add-on.

@@ -1,11 +1,12 @@
 import { adapterFor } from '../home/kit-layer.ts'
 import type { Lab } from '../home/lab.ts'
 import type { Launch } from '../home/options.ts'
-import { TimeoutError, within } from '../process/deadline.ts'
-import { ProcessError } from '../process/errors.ts'
-import { killOwned, OWNER_VARIABLE } from '../process/sweep.ts'
+import { TimeoutError, within } from '../../process/deadline.ts'
+import { ProcessError } from '../../process/errors.ts'
+import { killOwned, OWNER_VARIABLE } from '../../process/sweep.ts'
 import { observe, type Run } from '../run.ts'
 import type { DeepSeekHarness, SdkModule, SdkResult } from './sdk-client.ts'
+import { lineOf } from '../lines/index.ts'
 
 export interface SdkRun extends Run {
   /** What the client's own `run()` gave. */
@@ -32,7 +33,7 @@ export async function startSdk(lab: Lab, launch: Launch): Promise<SdkDriver> {
   const plan = lab.planBoot(composition, [], launch)
   const { command, label, timeoutMs } = plan
   const module = await runtime.import<SdkModule>('@deepseek-ai/dsh-sdk-client')
-  const options = runtime.line.sdkOptions({
+  const options = lineOf(runtime).sdkOptions({
     ...composition,
     command,
     bin: runtime.bin,

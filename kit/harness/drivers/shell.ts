@@ -1,8 +1,9 @@
 import { kitProfiles } from '../home/kit-layer.ts'
 import type { Lab } from '../home/lab.ts'
 import type { Launch } from '../home/options.ts'
-import { KIT_BIN } from '../kit-files.ts'
+import { KIT_BIN } from '../../../files/kit-files.ts'
 import { standInSettings } from './stand-in.ts'
+import { lineOf } from '../lines/index.ts'
 
 /** The variables that only DSH itself should see: they load the kit's code into it. */
 const PRELOAD_VARIABLES = ['NODE_OPTIONS', 'NODE_COMPILE_CACHE', 'DSH_KIT_SETTINGS']
@@ -12,7 +13,7 @@ const PRELOAD_VARIABLES = ['NODE_OPTIONS', 'NODE_COMPILE_CACHE', 'DSH_KIT_SETTIN
  * That `dsh` takes the launch's patches under its caller's own, on the shipped profiles and the kit's.
  */
 export async function shellEnvironment(lab: Lab, launch: Launch): Promise<Record<string, string>> {
-  const { line } = lab.runtime
+  const line = lineOf(lab.runtime)
   const oneShots = ['headless', ...Object.keys(kitProfiles(lab.runtime))]
   const compositions = [
     ...oneShots.map((profile) => lab.compose({ ...launch, profile }, 'headless')),

@@ -2,7 +2,7 @@ import { startMock } from '../../../mock-llm/index.ts'
 import type { Settings } from '../../in-dsh/settings.ts'
 import { standInLayer } from '../home/kit-layer.ts'
 import { Lab } from '../home/lab.ts'
-import type { Runtime } from '../runtime/runtime.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
 
 const missingByRuntime = new WeakMap<Runtime, Promise<string[]>>()
 

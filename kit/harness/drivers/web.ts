@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { Lab } from '../home/lab.ts'
 import type { Launch } from '../home/options.ts'
-import type { Child } from '../process/child.ts'
+import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Run } from '../run.ts'
 import { ofType, type SessionEvent } from '../session/events.ts'
 import { readSessionLogs } from '../session/log.ts'
 import { delegatedEvents } from '../session/nested-calls.ts'
+import { lineOf } from '../lines/index.ts'
 
 export const ON_A_FREE_PORT = ['--host', '127.0.0.1', '--port', '0', '--no-open']
 
@@ -27,7 +28,7 @@ export async function startWeb(lab: Lab, launch: Launch): Promise<WebDriver> {
   const plan = lab.planBoot(lab.compose(launch, 'web'), ON_A_FREE_PORT, launch)
   const child = lab.spawn(plan)
   const [, entrance = '', url = ''] = await child.prints(/^dsh web: ((http:\/\/[\d.:]+)\S*)\s/m)
-  const calls = lab.runtime.line.web
+  const calls = lineOf(lab.runtime).web
   const headers = { 'content-type': 'application/json', cookie: await child.during('a sign-in', cookieFrom(entrance)) }
 
   async function api<Value>(method: string, payload: object = {}): Promise<Value> {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path'
-import { InputError } from '../../input/errors.ts'
+import { InputError } from '../../../files/errors.ts'
 
 /** A folder of one run, such as its workspace. Names are relative to it. */
 export class Folder {

@@ -1,9 +1,9 @@
 import { chmodSync } from 'node:fs'
 import type { ScriptInput } from '../../../mock-llm/index.ts'
 import { redact } from '../../secrets/redact.ts'
-import { KIT_BIN } from '../kit-files.ts'
-import { commandLine, shellQuote } from '../process/command.ts'
-import { OWNER_VARIABLE } from '../process/sweep.ts'
+import { KIT_BIN } from '../../../files/kit-files.ts'
+import { commandLine, shellQuote } from '../../process/command.ts'
+import { OWNER_VARIABLE } from '../../process/sweep.ts'
 import type { Lab } from './lab.ts'
 
 /** These come from `dsh-kit shell`, whose mock takes the place of the run's. */

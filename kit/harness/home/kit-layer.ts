@@ -1,10 +1,11 @@
 import { pathToFileURL } from 'node:url'
-import { kitModule } from '../kit-files.ts'
+import { kitModule } from '../../../files/kit-files.ts'
 import type { Adapter, Driver } from '../lines/line.ts'
-import type { Runtime } from '../runtime/runtime.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
 import type { Launch } from './options.ts'
 import { disable, type Patch, type Row } from './patch.ts'
 import { stockRows } from './stock-rows.ts'
+import { lineOf } from '../lines/index.ts'
 
 /**
  * DSH's retry count stays; its pauses, 15 s in all, do not. A pause of 0 would fail the boot.
@@ -13,17 +14,19 @@ import { stockRows } from './stock-rows.ts'
 const QUICK_RETRIES = { retryPolicy: { mode: 'normal', backoff: { initialDelayMs: 1 } } }
 
 /** The profiles that the kit makes in each home. They have no app of their own. */
-export function kitProfiles({ line }: Runtime): Record<string, string[]> {
+export function kitProfiles(runtime: Runtime): Record<string, string[]> {
+  const line = lineOf(runtime)
   return { bare: [], base: [line.bundles[0]] }
 }
 
-export function adapterFor({ line }: Runtime, { wire }: Launch): Adapter {
+export function adapterFor(runtime: Runtime, { wire }: Launch): Adapter {
+  const line = lineOf(runtime)
   return line.adapters[wire ?? line.stockWire]
 }
 
 /** The patch that goes under the caller's own: a small profile's rows, the route to the mock, and the driver's app. */
 export function kitLayer(runtime: Runtime, launch: Launch, profile: string, driver?: Driver): Patch {
-  const { line } = runtime
+  const line = lineOf(runtime)
   const adapter = adapterFor(runtime, launch)
   const isBare = profile === 'bare'
   const ids = new Set([...(isBare ? [...line.coreRows, adapter.row] : []), ...(launch.rows ?? [])])
@@ -41,7 +44,7 @@ export function kitLayer(runtime: Runtime, launch: Launch, profile: string, driv
 }
 
 function appLayer(runtime: Runtime, { selection }: Adapter, profile: string, driver: Driver): Patch {
-  const { line } = runtime
+  const line = lineOf(runtime)
   if (driver === 'web') return []
   if (driver === 'headless') return profile === 'headless' ? [] : [{ insert: stockRows(runtime, line.headlessRows) }]
   const noRunner = profile === 'headless' ? disable(...line.headlessRows) : []
@@ -51,7 +54,8 @@ function appLayer(runtime: Runtime, { selection }: Adapter, profile: string, dri
   return [...noRunner, { insert: [kitRow('boot-gate'), { ...server, inject: ['booted'] }] }]
 }
 
-export function standInLayer({ line }: Runtime): Patch {
+export function standInLayer(runtime: Runtime): Patch {
+  const line = lineOf(runtime)
   return [...disable(...line.headlessRows), { insert: [kitRow('stand-in-runner')] }]
 }
 

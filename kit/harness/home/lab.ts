@@ -5,18 +5,18 @@ import { pathToFileURL } from 'node:url'
 import { cacheDir, compileCacheDir } from '../../../launcher/cache-dir.js'
 import type { MockServer } from '../../../mock-llm/index.ts'
 import type { Report, Settings } from '../../in-dsh/settings.ts'
-import { InputError } from '../../input/errors.ts'
-import { shownPath } from '../../input/files.ts'
+import { InputError } from '../../../files/errors.ts'
+import { shownPath } from '../../../files/files.ts'
 import { childEnvironment } from '../../secrets/child-environment.ts'
-import { KIT_ROOT, kitModule } from '../kit-files.ts'
+import { KIT_ROOT, kitModule } from '../../../files/kit-files.ts'
 import type { Driver } from '../lines/line.ts'
-import { Child, type ChildOptions } from '../process/child.ts'
-import { type Command, commandLine } from '../process/command.ts'
-import { defaultTimeoutMs } from '../process/deadline.ts'
-import { type TempFolder, tempFolder } from '../process/temp.ts'
+import { Child, type ChildOptions } from '../../process/child.ts'
+import { type Command, commandLine } from '../../process/command.ts'
+import { defaultTimeoutMs } from '../../process/deadline.ts'
+import { type TempFolder, tempFolder } from '../../process/temp.ts'
 import type { Run } from '../run.ts'
-import { findPackage, type InstalledPackage } from '../runtime/packages.ts'
-import type { Runtime } from '../runtime/runtime.ts'
+import { findPackage, type InstalledPackage } from '../../runtimes/packages.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
 import { Folder } from './folder.ts'
 import { kitLayer, kitProfiles } from './kit-layer.ts'
 import type { Launch } from './options.ts'
@@ -24,6 +24,7 @@ import { type Patch, patchText } from './patch.ts'
 import { insertedRows } from './patch-rows.ts'
 import { mountPlugins } from './plugins.ts'
 import { rowsOf } from './stock-rows.ts'
+import { lineOf } from '../lines/index.ts'
 
 /** A profile and the patch files of one boot. */
 export interface Composition {
@@ -78,11 +79,11 @@ export class Lab {
   }
 
   compose(launch: Launch, driver?: Driver): Composition {
-    const profile = launch.profile ?? this.runtime.line.defaultProfiles[driver ?? 'headless']
+    const profile = launch.profile ?? lineOf(this.runtime).defaultProfiles[driver ?? 'headless']
     const own = launch.patches ?? []
     const { plugins = [] } = launch
     const ours = kitLayer(this.runtime, launch, profile, driver)
-    const base = plugins.length === 0 || profile === 'bare' ? [] : rowsOf(this.runtime, this.runtime.line.bundles[0])
+    const base = plugins.length === 0 || profile === 'bare' ? [] : rowsOf(this.runtime, lineOf(this.runtime).bundles[0])
     const mounted = mountPlugins(plugins, own, this.home.at(`profiles/${profile}`), [...insertedRows(ours), ...base])
     const layers = [ours, ...mounted.patches, ...own, ...mounted.overrides]
     return { profile, patches: layers.map((patch) => this.patchFile(patch)), subjects: mounted.subjects }

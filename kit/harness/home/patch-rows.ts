@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { InputError } from '../../input/errors.ts'
-import { readYaml } from '../../input/yaml-file.ts'
+import { InputError } from '../../../files/errors.ts'
+import { readYaml } from '../../../files/yaml-file.ts'
 import type { Patch, PatchEntry, Row } from './patch.ts'
 
 /** Reads a patch file, checking no more than that it is a list. The rest is for DSH to judge. */

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml'
-import { JsExpression, jsTag } from '../../input/yaml-file.ts'
+import { JsExpression, jsTag } from '../../../files/yaml-file.ts'
 
 /** One plugin of DSH's tree. */
 export interface Row {

@@ -1,21 +1,22 @@
 import { join } from 'node:path'
-import { InputError } from '../../input/errors.ts'
-import { didYouMean } from '../../input/nearest.ts'
-import { readYaml } from '../../input/yaml-file.ts'
-import { bundlePatches } from '../runtime/packages.ts'
-import type { Runtime } from '../runtime/runtime.ts'
+import { InputError } from '../../../files/errors.ts'
+import { didYouMean } from '../../../files/nearest.ts'
+import { readYaml } from '../../../files/yaml-file.ts'
+import { bundlePatches } from '../../runtimes/packages.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
 import type { Patch, Row } from './patch.ts'
+import { lineOf } from '../lines/index.ts'
 
 const rowsByPatchFile = new Map<string, Row[]>()
 
 /** Rows as the runtime's own bundles insert them, config and all. A small profile is built from these. */
 export function stockRows(runtime: Runtime, ids: string[]): Row[] {
   return ids.map((id) => {
-    for (const bundle of runtime.line.bundles) {
+    for (const bundle of lineOf(runtime).bundles) {
       const row = rowsOf(runtime, bundle).find((candidate) => candidate.id === id)
       if (row) return row
     }
-    const known = runtime.line.bundles.flatMap((bundle) => rowsOf(runtime, bundle).map((row) => row.id))
+    const known = lineOf(runtime).bundles.flatMap((bundle) => rowsOf(runtime, bundle).map((row) => row.id))
     throw new InputError(`rows: no bundle of DSH ${runtime.version} has a row "${id}".${didYouMean(id, known)}`)
   })
 }

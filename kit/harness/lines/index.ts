@@ -6,3 +6,7 @@ import type { Line } from './line.ts'
 export function lineFor(version: string): Line {
   return /^0\.(?:0|1\.[01])\b/.test(version) ? line01 : line02
 }
+
+export function lineOf({ version }: { version: string }): Line {
+  return lineFor(version)
+}

@@ -1,6 +1,6 @@
 import type { Wire } from '../../../mock-llm/index.ts'
 import type { Patch, Row } from '../home/patch.ts'
-import type { Command } from '../process/command.ts'
+import type { Command } from '../../process/command.ts'
 import type { AutomationFacts } from './0.1/automation.ts'
 import type { CoreFacts } from './0.1/core.ts'
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { globSync } from 'tinyglobby'
-import { InputError, messageOf } from '../../input/errors.ts'
-import { readBytes, shownPath } from '../../input/files.ts'
-import { inMib, LIMITS } from '../../input/limits.ts'
+import { InputError, messageOf } from '../../../files/errors.ts'
+import { readBytes, shownPath } from '../../../files/files.ts'
+import { inMib, LIMITS } from '../../../files/limits.ts'
 import type { SessionEvent } from './events.ts'
 import { isZstd, zstdFrames } from './zstd.ts'
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
-import { InputError } from '../../input/errors.ts'
-import { shownPath } from '../../input/files.ts'
+import { InputError } from '../../../files/errors.ts'
+import { shownPath } from '../../../files/files.ts'
 import { lessonIds } from '../catalogue.ts'
 
 /** The folder, inside a course, that holds progress and backups. `learn init` makes it. */

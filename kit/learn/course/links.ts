@@ -1,11 +1,11 @@
 // A course installs nothing: its node_modules holds links into the kit and the runtime.
 import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, isAbsolute, join, relative } from 'node:path'
-import { KIT_BIN, KIT_ROOT, KIT_VERSION, kitModule } from '../../harness/kit-files.ts'
-import { ADD_ONS } from '../../harness/runtime/add-ons.ts'
-import { DSH_PACKAGE, findPackage, SCOPE } from '../../harness/runtime/packages.ts'
-import type { Runtime } from '../../harness/runtime/runtime.ts'
-import { writeText } from '../../input/files.ts'
+import { KIT_BIN, KIT_ROOT, KIT_VERSION, kitModule } from '../../../files/kit-files.ts'
+import { ADD_ONS } from '../../runtimes/add-ons.ts'
+import { DSH_PACKAGE, findPackage, SCOPE } from '../../runtimes/packages.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
+import { writeText } from '../../../files/files.ts'
 
 const FROM_KIT = ['msw', 'zx', 'yaml', 'zod']
 const FROM_RUNTIME = ['@agentclientprotocol/sdk', '@types/node']

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { lock } from 'proper-lockfile'
 import { z } from 'zod'
-import { messageOf } from '../../input/errors.ts'
-import { shownPath, writeText } from '../../input/files.ts'
+import { messageOf } from '../../../files/errors.ts'
+import { shownPath, writeText } from '../../../files/files.ts'
 import { type Course, STATE_FOLDER } from './course.ts'
 
 const FORMAT = 1

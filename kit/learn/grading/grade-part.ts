@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { presenceOf } from '../../harness/capabilities.ts'
-import { kitModule } from '../../harness/kit-files.ts'
-import { defaultTimeoutMs, within } from '../../harness/process/deadline.ts'
-import { resolveRuntime } from '../../harness/runtime/resolve.ts'
-import type { Runtime } from '../../harness/runtime/runtime.ts'
-import { EnvironmentError } from '../../input/errors.ts'
+import { kitModule } from '../../../files/kit-files.ts'
+import { defaultTimeoutMs, within } from '../../process/deadline.ts'
+import { resolveRuntime } from '../../runtimes/resolve.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
+import { EnvironmentError } from '../../../files/errors.ts'
 import { redact } from '../../secrets/redact.ts'
 import { type Dsh, openDsh } from '../../testing/handle.ts'
 import type { Grader, Part } from '../lesson.ts'
@@ -15,6 +15,7 @@ import { startProgram } from './programs.ts'
 import { random } from './random.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { collectSteps } from './steps.ts'
+import { lineOf } from '../../harness/lines/index.ts'
 
 /** A part waits several times, each wait under its own deadline. This one is for code that waits with none. */
 const WAITS_PER_PART = 12
@@ -38,7 +39,7 @@ export async function gradePart(original: string, part: Part): Promise<PartOutco
   }
   const grader: Grader = {
     folder: snapshot.folder,
-    line: runtime.line,
+    line: lineOf(runtime),
     random,
     step,
     file,

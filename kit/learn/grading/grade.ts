@@ -1,4 +1,4 @@
-import { kitModule } from '../../harness/kit-files.ts'
+import { kitModule } from '../../../files/kit-files.ts'
 import type { PartOutcome } from './outcome.ts'
 import type { Submission } from './suite.ts'
 

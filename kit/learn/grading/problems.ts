@@ -1,12 +1,12 @@
 // Says in plain words why a part could not be graded to its end.
 import type { Dsh } from '../../harness/dsh.ts'
 import { assertBoots } from '../../harness/health.ts'
-import type { Exit } from '../../harness/process/child.ts'
-import { ProcessError, tail } from '../../harness/process/errors.ts'
+import type { Exit } from '../../process/child.ts'
+import { ProcessError, tail } from '../../process/errors.ts'
 import type { Run } from '../../harness/run.ts'
-import type { Runtime } from '../../harness/runtime/runtime.ts'
-import { messageOf } from '../../input/errors.ts'
-import { diagnoseBoot, diagnoseEnding, explain } from '../../testing/diagnose/index.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
+import { messageOf } from '../../../files/errors.ts'
+import { diagnoseBoot, diagnoseEnding, explain } from '../../diagnose/index.ts'
 
 const CANNOT_LOAD = /^\w*(?:Syntax|Indentation)Error\b|ERR_MODULE_NOT_FOUND|: syntax error\b/m
 

@@ -2,9 +2,9 @@
 import { extname } from 'node:path'
 import { compileCacheDir } from '../../../launcher/cache-dir.js'
 import type { Dsh } from '../../harness/dsh.ts'
-import { KIT_BIN } from '../../harness/kit-files.ts'
-import type { Child } from '../../harness/process/child.ts'
-import { defaultTimeoutMs } from '../../harness/process/deadline.ts'
+import { KIT_BIN } from '../../../files/kit-files.ts'
+import type { Child } from '../../process/child.ts'
+import { defaultTimeoutMs } from '../../process/deadline.ts'
 import type { ProgramOptions } from '../lesson.ts'
 
 const NODE = [process.execPath, '--disable-warning=ExperimentalWarning']

@@ -1,5 +1,5 @@
 import type { Paint } from '../../report/terminal/paint.ts'
-import { indent } from '../../report/text.ts'
+import { indent } from '../../../files/text.ts'
 import type { Revealed } from '../hints.ts'
 import { addressOf, type Selection } from '../selection.ts'
 

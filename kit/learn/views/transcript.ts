@@ -2,9 +2,9 @@ import type { ModelRequest } from '../../../mock-llm/index.ts'
 import type { Run } from '../../harness/run.ts'
 import type { TimelineEntry } from '../../report/results.ts'
 import type { Paint } from '../../report/terminal/paint.ts'
-import { counted, hanging, indent, oneLine, printable } from '../../report/text.ts'
+import { counted, hanging, indent, oneLine, printable } from '../../../files/text.ts'
 import { timelineOf } from '../../report/timeline.ts'
-import { diagnoseEnding, explain } from '../../testing/diagnose/index.ts'
+import { diagnoseEnding, explain } from '../../diagnose/index.ts'
 
 const LABEL_WIDTH = 11
 const PREVIEW_CHARACTERS = 88

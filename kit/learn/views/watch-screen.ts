@@ -1,5 +1,5 @@
 import type { Paint } from '../../report/terminal/paint.ts'
-import { printable } from '../../report/text.ts'
+import { printable } from '../../../files/text.ts'
 import { partAtHand, type Selection } from '../selection.ts'
 import type { Grading } from '../watch.ts'
 import { filesToEdit, renderOutcomes } from './outcome.ts'

@@ -2,7 +2,7 @@ import type { Comparison } from '../compare.ts'
 import { type Markup, markup } from '../markup.ts'
 import type { Check, Result, TimelineEntry } from '../results.ts'
 import { areaOf } from '../tally.ts'
-import { duration } from '../text.ts'
+import { duration } from '../../../files/text.ts'
 import { problemsOf, whyNotPassed } from '../verdict.ts'
 
 /** By position, since an id may hold any character. */

@@ -2,7 +2,7 @@ import { type Column, type Comparison, whatChanged } from '../compare.ts'
 import { type Markup, markup } from '../markup.ts'
 import { STATUSES } from '../results.ts'
 import { breakdown, statusCounts, withStatus } from '../tally.ts'
-import { counted } from '../text.ts'
+import { counted } from '../../../files/text.ts'
 import { exitCodeOf, problemsOf } from '../verdict.ts'
 import { anchorOf } from './entries.ts'
 

@@ -1,6 +1,6 @@
 import { type Check, type Result, type Results, STATUSES, VIAS } from '../results.ts'
 import { areaOf, heldHazards, sortedById, VIA_MEANINGS, withStatus, withVia } from '../tally.ts'
-import { byCodeUnit } from '../text.ts'
+import { byCodeUnit } from '../../../files/text.ts'
 import { whyNotPassed } from '../verdict.ts'
 import { code, leadingCode, page, plain, prose, table } from './escape.ts'
 

@@ -1,6 +1,6 @@
 import { cellText, type Comparison, type Difference, whatChanged } from '../compare.ts'
 import { statusCounts } from '../tally.ts'
-import { indent, oneLine } from '../text.ts'
+import { indent, oneLine } from '../../../files/text.ts'
 import { nothingRan, problemsOf, whyNothingRan } from '../verdict.ts'
 import { type Paint, STATUS_STYLES } from './paint.ts'
 

@@ -1,5 +1,5 @@
 import type { Check, Result } from '../results.ts'
-import { clip, hanging, indent, oneLine, printable } from '../text.ts'
+import { clip, hanging, indent, oneLine, printable } from '../../../files/text.ts'
 import type { Problem } from '../verdict.ts'
 import { renderTimeline } from './timeline.ts'
 

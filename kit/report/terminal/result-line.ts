@@ -1,5 +1,5 @@
 import type { Result } from '../results.ts'
-import { duration, oneLine } from '../text.ts'
+import { duration, oneLine } from '../../../files/text.ts'
 import { type Paint, STATUS_STYLES } from './paint.ts'
 
 export function renderResultLine(result: Result, paint: Paint): string {

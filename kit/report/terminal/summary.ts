@@ -1,6 +1,6 @@
 import type { Result, Results } from '../results.ts'
 import { breakdown, NOUNS, statusCounts, withStatus } from '../tally.ts'
-import { counted, hanging, indent, oneLine } from '../text.ts'
+import { counted, hanging, indent, oneLine } from '../../../files/text.ts'
 import { exitCodeOf, nothingRan, problemsOf, whyNothingRan, whyNotPassed } from '../verdict.ts'
 import type { Paint } from './paint.ts'
 import { describeProblem } from './problem.ts'

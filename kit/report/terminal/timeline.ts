@@ -1,6 +1,6 @@
 import { redact } from '../../secrets/redact.ts'
 import type { TimelineEntry } from '../results.ts'
-import { clip, duration, oneLine } from '../text.ts'
+import { clip, duration, oneLine } from '../../../files/text.ts'
 
 const LONGEST_ENTRY = 200
 

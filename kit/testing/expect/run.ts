@@ -1,7 +1,7 @@
 // Expectations that come from code, not from a file.
 import type { Dsh } from '../../harness/dsh.ts'
 import type { Run } from '../../harness/run.ts'
-import { validateValue } from '../../input/validate.ts'
+import { validateValue } from '../../../files/validate.ts'
 import type { Check } from '../../report/results.ts'
 import { describeProblem } from '../../report/terminal/problem.ts'
 import { timelineOf } from '../../report/timeline.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf } from '../../input/errors.ts'
+import { messageOf } from '../../../files/errors.ts'
 import { expressionOf } from './text.ts'
 
 const regex = z.string().superRefine((source, context) => {

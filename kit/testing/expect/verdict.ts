@@ -1,4 +1,4 @@
-import type { DataPath } from '../../input/yaml-file.ts'
+import type { DataPath } from '../../../files/yaml-file.ts'
 import type { Check } from '../../report/results.ts'
 import { redact } from '../../secrets/redact.ts'
 import { show } from '../checks.ts'

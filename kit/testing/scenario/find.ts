@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
-import { InputError } from '../../input/errors.ts'
-import { shownPath } from '../../input/files.ts'
+import { InputError } from '../../../files/errors.ts'
+import { shownPath } from '../../../files/files.ts'
 import { loadScenarios, type Scenario } from './load.ts'
 
 /** The files named, and the scenario files below the folders named. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { InputError } from '../../input/errors.ts'
-import type { DataPath, YamlFile } from '../../input/yaml-file.ts'
+import { InputError } from '../../../files/errors.ts'
+import type { DataPath, YamlFile } from '../../../files/yaml-file.ts'
 import type { ScenarioData } from './schema.ts'
 
 /** Gives the `file:line` of a value. */

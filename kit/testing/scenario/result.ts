@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import { commandLine } from '../../harness/process/command.ts'
-import { shownPath } from '../../input/files.ts'
+import { commandLine } from '../../process/command.ts'
+import { shownPath } from '../../../files/files.ts'
 import type { Check, Result, TimelineEntry } from '../../report/results.ts'
 import { redactDeep } from '../../secrets/redact.ts'
 import type { Scenario } from './load.ts'

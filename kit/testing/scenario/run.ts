@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os'
-import { kitModule } from '../../harness/kit-files.ts'
+import { kitModule } from '../../../files/kit-files.ts'
 import type { Result } from '../../report/results.ts'
 import { runSuite } from '../../runner/run-suite.ts'
 import type { Scenario } from './load.ts'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
-import { readText, shownPath, writeText } from '../../input/files.ts'
+import { readText, shownPath, writeText } from '../../../files/files.ts'
 import { diffOf } from '../expect/text.ts'
 import { type Verdict, verdict } from '../expect/verdict.ts'
 

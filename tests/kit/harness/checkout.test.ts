@@ -2,8 +2,8 @@ import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { openDsh } from 'dsh-kit'
 import { afterAll, expect, test } from 'vitest'
-import { ADD_ONS } from '../../../kit/harness/runtime/add-ons.ts'
-import { installLocked } from '../../../kit/harness/runtime/install-locked.ts'
+import { ADD_ONS } from '../../../kit/runtimes/add-ons.ts'
+import { installLocked } from '../../../kit/runtimes/install-locked.ts'
 import { dshKit, scratch } from '../../support/cli.ts'
 
 const modules = join(await installLocked(), 'node_modules')

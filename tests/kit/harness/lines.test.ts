@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { partsMissingFrom } from '../../../kit/harness/drivers/stand-in.ts'
 import { kitLayer } from '../../../kit/harness/home/kit-layer.ts'
 import { lineFor } from '../../../kit/harness/lines/index.ts'
-import { warningsAbout } from '../../../kit/harness/runtime/summary.ts'
+import { warningsAbout } from '../../../kit/runtimes/summary.ts'
 
 const line = lineFor('0.2.0-rc.2')
 

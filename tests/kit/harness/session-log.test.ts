@@ -4,7 +4,7 @@ import { readSessionLog } from 'dsh-kit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { finalText, toolCalls } from '../../../kit/harness/session/events.ts'
-import { LIMITS, MIB } from '../../../kit/input/limits.ts'
+import { LIMITS, MIB } from '../../../files/limits.ts'
 import { scratch } from '../../support/cli.ts'
 
 const HEADER = { type: 'session', version: 0, id: 's', createdAt: 1 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { renderAnnotations, withoutWorkflowCommands } from '../../../kit/report/annotations.ts'
 import { describeProblem } from '../../../kit/report/terminal/problem.ts'
 import { renderSummary } from '../../../kit/report/terminal/summary.ts'
-import { oneLine } from '../../../kit/report/text.ts'
+import { oneLine } from '../../../files/text.ts'
 import { problemsOf } from '../../../kit/report/verdict.ts'
 import { hostileText, noPaint, result, run, runOf, SEEDED } from './samples.ts'
 

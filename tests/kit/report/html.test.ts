@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compare } from '../../../kit/report/compare.ts'
 import { renderHtml } from '../../../kit/report/html/page.ts'
-import { printable } from '../../../kit/report/text.ts'
+import { printable } from '../../../files/text.ts'
 import { nodesOf, shapeOf, textOf } from './dom.ts'
 import { hostileText, mixedRun, runOf, SEEDED } from './samples.ts'
 

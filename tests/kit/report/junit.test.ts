@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compare } from '../../../kit/report/compare.ts'
 import { renderJunit } from '../../../kit/report/junit.ts'
-import { oneLine } from '../../../kit/report/text.ts'
+import { oneLine } from '../../../files/text.ts'
 import { hostileText, mixedRun, result, run, runOf, SEEDED } from './samples.ts'
 
 const junit = (...runs) => renderJunit(compare(runs.map((one, name) => ({ name: `${name}.json`, run: one }))).columns)

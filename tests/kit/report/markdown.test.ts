@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { compare } from '../../../kit/report/compare.ts'
 import { renderMarkdownComparison } from '../../../kit/report/markdown/comparison.ts'
 import { renderMarkdown } from '../../../kit/report/markdown/verified.ts'
-import { oneLine } from '../../../kit/report/text.ts'
+import { oneLine } from '../../../files/text.ts'
 import { shapeOf, textOf } from './dom.ts'
 import { hostileText, mixedRun, result, run, runOf, SEEDED } from './samples.ts'
 

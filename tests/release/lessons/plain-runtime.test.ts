@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
-import { ADD_ONS } from '../../../kit/harness/runtime/add-ons.ts'
+import { ADD_ONS } from '../../../kit/runtimes/add-ons.ts'
 import { copyOfRuntime } from '../../support/broken-runtime.ts'
 import { CHECKOUT, dshKit } from '../../support/cli.ts'
 import { newCourse, screenOf } from '../../support/lessons.ts'

@@ -1,4 +1,4 @@
-import { kitModule } from '../../../kit/harness/kit-files.ts'
+import { kitModule } from '../../../files/kit-files.ts'
 import type { Run } from '../../../kit/harness/run.ts'
 import { defineContract, defineScene, type Scene } from '../../contract.ts'
 import { hold } from '../../support/automation/model.ts'

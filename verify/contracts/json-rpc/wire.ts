@@ -1,5 +1,5 @@
 import type { Dsh } from '../../../kit/harness/dsh.ts'
-import type { Child } from '../../../kit/harness/process/child.ts'
+import type { Child } from '../../../kit/process/child.ts'
 import { type JsonObject, readJsonLines } from '../../support/automation/json-lines.ts'
 
 /** DSH's JSON-RPC server on bare pipes, with no client library between. */

@@ -1,4 +1,4 @@
-import { defaultTimeoutMs } from '../../../kit/harness/process/deadline.ts'
+import { defaultTimeoutMs } from '../../../kit/process/deadline.ts'
 import { ofType } from '../../../kit/harness/session/events.ts'
 import { defineContract } from '../../contract.ts'
 import { readJsonLines } from '../../support/automation/json-lines.ts'

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import type { PermissionPreset } from '../../../kit/harness/home/options.ts'
 import { disable } from '../../../kit/harness/home/patch.ts'
-import { commandLine } from '../../../kit/harness/process/command.ts'
+import { commandLine } from '../../../kit/process/command.ts'
 import type { Run } from '../../../kit/harness/run.ts'
 import { callTool } from '../../../mock-llm/index.ts'
 import { defineContract, type Scene } from '../../contract.ts'

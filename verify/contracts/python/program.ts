@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Dsh } from '../../../kit/harness/dsh.ts'
-import { tail } from '../../../kit/harness/process/errors.ts'
+import { tail } from '../../../kit/process/errors.ts'
 import type { JsonObject } from '../../support/automation/json-lines.ts'
 
 /** Runs a Python program that reads one JSON value from stdin and prints one. */

@@ -1,4 +1,4 @@
-import { until } from '../../../kit/harness/process/deadline.ts'
+import { until } from '../../../kit/process/deadline.ts'
 import { defineContract, type Stage } from '../../contract.ts'
 import { Planner, SOURCE as source, withSchedules } from './planner.ts'
 import { isReminder, remindersByFence } from './reminders.ts'

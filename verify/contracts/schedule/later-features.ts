@@ -1,5 +1,5 @@
 // What came with DSH 0.2. Written from its source and docs, and not run against it.
-import { kitModule } from '../../../kit/harness/kit-files.ts'
+import { kitModule } from '../../../files/kit-files.ts'
 import { type Contract, defineContract } from '../../contract.ts'
 import { DAY_SECONDS, Planner, SOURCE as source, withSchedules } from './planner.ts'
 import { remindersByFence } from './reminders.ts'

@@ -1,5 +1,5 @@
 import type { Dsh } from '../../../kit/harness/dsh.ts'
-import type { Child } from '../../../kit/harness/process/child.ts'
+import type { Child } from '../../../kit/process/child.ts'
 import { finalText, ofType, textOf } from '../../../kit/harness/session/events.ts'
 
 /** A reminder as a session's log has it. */

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { kitModule } from '../../../kit/harness/kit-files.ts'
-import { signal } from '../../../kit/harness/process/sweep.ts'
+import { kitModule } from '../../../files/kit-files.ts'
+import { signal } from '../../../kit/process/sweep.ts'
 import { defineContract, defineScene } from '../../contract.ts'
 import { hold } from '../../support/automation/model.ts'
 import { rejectionOf } from '../../support/automation/rejection.ts'

@@ -1,6 +1,6 @@
 // What the scenes of this area share.
 import type { SdkModule } from '../../../kit/harness/drivers/sdk-client.ts'
-import { defaultTimeoutMs, within } from '../../../kit/harness/process/deadline.ts'
+import { defaultTimeoutMs, within } from '../../../kit/process/deadline.ts'
 
 export const SOURCE = 'packages/sdk/client/README.md'
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { messageOf } from '../../../kit/input/errors.ts'
+import { messageOf } from '../../../files/errors.ts'
 import { callTool } from '../../../mock-llm/index.ts'
 import { defineContract, defineScene } from '../../contract.ts'
 import { PLAIN_LOGS } from '../../support/core/logs.ts'

@@ -1,6 +1,6 @@
 import type { Run } from '../../../kit/harness/run.ts'
 import { toolCalls } from '../../../kit/harness/session/events.ts'
-import { messageOf } from '../../../kit/input/errors.ts'
+import { messageOf } from '../../../files/errors.ts'
 import { callTool } from '../../../mock-llm/index.ts'
 import { defineContract, defineScene } from '../../contract.ts'
 import { notesOf } from '../../support/core/notes.ts'

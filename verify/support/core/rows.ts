@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url'
 import type { Patch, Row } from '../../../kit/harness/home/patch.ts'
-import { kitModule } from '../../../kit/harness/kit-files.ts'
+import { kitModule } from '../../../files/kit-files.ts'
 
 /** For the source of a plugin that a contract writes itself. */
 export const IMPORT_NOTE = `import { note } from ${JSON.stringify(moduleUrl('support/core/plugins/note'))}`

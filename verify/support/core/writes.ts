@@ -1,5 +1,5 @@
 import { Folder } from '../../../kit/harness/home/folder.ts'
-import { tempFolder } from '../../../kit/harness/process/temp.ts'
+import { tempFolder } from '../../../kit/process/temp.ts'
 import { callTool, type ReplyData } from '../../../mock-llm/index.ts'
 
 export function bash(command: string, extra: object = {}): ReplyData {

@@ -1,0 +1,59 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { InputError, messageOf } from '../../files/errors.ts'
+import { readText, shownPath } from '../../files/files.ts'
+
+export const SCOPE = '@deepseek-ai/'
+export const DSH_PACKAGE = `${SCOPE}dsh`
+export const PACKAGE_NAME = /^(?:@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/
+
+export interface Manifest {
+  name: string
+  version: string
+  bin?: string | Record<string, string>
+  dependencies?: Record<string, string>
+  peerDependencies?: Record<string, string>
+  peerDependenciesMeta?: Record<string, { optional?: boolean }>
+  dsh?: { bundle?: { patch?: string | string[] }; profile?: { bundles?: string[] } }
+}
+
+export interface InstalledPackage {
+  folder: string
+  manifest: Manifest
+}
+
+/** A bundle's patch files, relative to its folder. DSH 0.1 takes one; 0.2 also takes a list. */
+export function bundlePatches(manifest: Manifest | undefined): string[] {
+  return [manifest?.dsh?.bundle?.patch || []].flat()
+}
+
+export function readPackage(folder: string): InstalledPackage | undefined {
+  const file = join(folder, 'package.json')
+  if (!existsSync(file)) return undefined
+  const text = readText(file)
+  try {
+    return { folder: realpathSync(folder), manifest: JSON.parse(text) }
+  } catch (error) {
+    throw new InputError(`${shownPath(file)}: not valid JSON: ${messageOf(error)}`, { cause: error })
+  }
+}
+
+/** Looks for the package's folder alone, so one whose code is broken still counts as present. */
+export function findPackage(name: string, from: string): InstalledPackage | undefined {
+  const places = createRequire(join(from, 'package.json')).resolve.paths(name) ?? []
+  const folder = places.map((place) => join(place, name)).find((place) => existsSync(join(place, 'package.json')))
+  return folder === undefined ? undefined : readPackage(folder)
+}
+
+/** DSH and every official package that it depends on, however deeply: what DSH ships. */
+export function shippedPackages(dsh: InstalledPackage): Map<string, InstalledPackage> {
+  const found = new Map([[dsh.manifest.name, dsh]])
+  for (const { folder, manifest } of found.values()) {
+    for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
+      const dependency = name.startsWith(SCOPE) && !found.has(name) && findPackage(name, folder)
+      if (dependency) found.set(name, dependency)
+    }
+  }
+  return found
+}

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { nodeIsModern } from '../../launcher/modern-node.js'
+import { EnvironmentError } from '../../files/errors.ts'
+import { installLocked } from './install-locked.ts'
+import { runtimeAt, runtimeOf } from './locate.ts'
+import { DSH_PACKAGE, findPackage } from './packages.ts'
+import type { Runtime } from './runtime.ts'
+
+const resolved = new Map<string, Promise<Runtime>>()
+
+/** The runtime that `--dsh` names: a path, a version or a dist-tag. With none, the project's own, else the locked one. */
+export function resolveRuntime(wanted: string | undefined = process.env.DSH_KIT_DSH): Promise<Runtime> {
+  const key = `${process.cwd()}\0${wanted ?? ''}`
+  const runtime = resolved.get(key) ?? find(wanted)
+  resolved.set(key, runtime)
+  return runtime
+}
+
+async function find(wanted: string | undefined): Promise<Runtime> {
+  if (!nodeIsModern()) {
+    throw new EnvironmentError(
+      `DSH needs Node 22.19 or later, and this is ${process.versions.node}. Run this program under a newer Node; the dsh-kit command finds one by itself.`,
+    )
+  }
+  if (!wanted) {
+    const own = findPackage(DSH_PACKAGE, process.cwd())
+    return own ? runtimeOf(own) : runtimeAt(await installLocked())
+  }
+  if (existsSync(wanted) || !/^\w[\w.+-]*$/.test(wanted)) return runtimeAt(resolve(wanted))
+  const { installVersion } = await import('./install-version.ts')
+  return runtimeAt(await installVersion(wanted))
+}
