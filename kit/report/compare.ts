@@ -1,6 +1,7 @@
 import type { ResultsFile } from './merge.ts'
 import type { Result, Results } from './results.ts'
 import { byCodeUnit } from '../../files/text.ts'
+import { borrowedBriefly } from './wording.ts'
 
 export interface Column {
   /** The DSH version, and the file too where two runs share a version. */
@@ -61,7 +62,12 @@ export function whatChanged({ columns, rows }: Comparison): Difference[] | undef
 export function cellText(result: Result | undefined, nameNative = false): string {
   if (!result) return 'absent'
   const via = result.status !== 'unsupported' && (nameNative || result.via !== 'native') && result.via
-  const remarks = [via, result.flaky && 'flaky', result.control === 'missed' && 'control missed'].filter(Boolean)
+  const remarks = [
+    via,
+    via && result.borrowed && borrowedBriefly(result.borrowed),
+    result.flaky && 'flaky',
+    result.control === 'missed' && 'control missed',
+  ].filter(Boolean)
   return remarks.length > 0 ? `${result.status} (${remarks.join(', ')})` : result.status
 }
 

@@ -5,6 +5,7 @@ import { areaOf } from './tally.ts'
 import { describeProblem } from './terminal/problem.ts'
 import { oneLine } from '../../files/text.ts'
 import { type Problem, problemsOf, whyNotPassed } from './verdict.ts'
+import { borrowedInFull, findingText } from './wording.ts'
 
 interface TestCase {
   id: string
@@ -87,6 +88,12 @@ function renderOutcome(testCase: TestCase): Markup | undefined {
 
 function renderOutput({ result, run }: TestCase): Markup | undefined {
   if (!result) return undefined
-  const lines = [result.claim, ...(run.command === 'verify' ? [`via: ${result.via}`] : []), ...(result.notes ?? [])]
+  const lines = [
+    result.claim,
+    ...(run.command === 'verify' ? [`via: ${result.via}`] : []),
+    ...(result.borrowed ? [borrowedInFull(result.borrowed)] : []),
+    ...(result.warnings ?? []).map((warning) => `warning: ${findingText(warning)}`),
+    ...(result.notes ?? []),
+  ]
   return markup`<system-out>${lines.join('\n')}</system-out>`
 }

@@ -3,12 +3,35 @@ import { z } from 'zod'
 export const STATUSES = ['pass', 'fail', 'expected-fail', 'unsupported'] as const
 export const VIAS = ['native', 'add-on', 'kit'] as const
 
+const findingSchema = z.object({
+  /** The same for every fault of this kind, in every release of the kit. */
+  code: z.string(),
+  cause: z.string(),
+  cure: z.string(),
+  /** `file:line`, or a file. */
+  place: z.string().optional(),
+  /** The id or the name of the row at fault. */
+  row: z.string().optional(),
+})
+
+const borrowedSchema = z.object({
+  /** The DSH release that the packages come from. */
+  release: z.string(),
+  packages: z.array(z.string()),
+  /** What the kit supplied to make them load. */
+  shim: z.string().optional(),
+})
+
 export const checkSchema = z.object({
   name: z.string(),
   ok: z.boolean(),
   /** What the check asks for. It never varies between runs, so VERIFIED.md can show it. */
   expected: z.string(),
   observed: z.string(),
+  /** True where `observed` is the same on every run and machine, so that a generated page can show it. */
+  stable: z.boolean().optional(),
+  /** Views show these in place of `observed`. */
+  findings: z.array(findingSchema).optional(),
   /** `file:line` of the expectation, where it stands in a user's file. */
   place: z.string().optional(),
   diff: z.string().optional(),
@@ -27,6 +50,8 @@ const resultSchema = z.object({
   claim: z.string(),
   status: z.enum(STATUSES),
   via: z.enum(VIAS),
+  /** Packages of another release ran in place of the runtime's own, so the result says nothing of those. */
+  borrowed: borrowedSchema.optional(),
   ms: z.number(),
   evidence: z.array(checkSchema),
   control: z.enum(['caught', 'missed']).optional(),
@@ -52,7 +77,11 @@ const resultSchema = z.object({
   rerun: z.string().optional(),
   /** Things to know that are no failure, such as an aid of the kit's that a plugin relied on. */
   notes: z.array(z.string()).optional(),
+  /** Faults that fail nothing. */
+  warnings: z.array(findingSchema).optional(),
   timeline: z.array(timelineEntrySchema).optional(),
+  /** A PNG as base64. Only the HTML page shows it. */
+  screenshot: z.base64().optional(),
 })
 
 const runtimeSchema = z.object({
@@ -79,6 +108,8 @@ export const resultsSchema = z.object({
 
 export type Status = (typeof STATUSES)[number]
 export type Via = (typeof VIAS)[number]
+export type Finding = z.output<typeof findingSchema>
+export type Borrowed = z.output<typeof borrowedSchema>
 export type Check = z.output<typeof checkSchema>
 export type TimelineEntry = z.output<typeof timelineEntrySchema>
 export type Result = z.output<typeof resultSchema>

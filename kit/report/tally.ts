@@ -1,5 +1,6 @@
 import { type Result, type Results, type Status, STATUSES, type Via, VIAS } from './results.ts'
 import { byCodeUnit, counted } from '../../files/text.ts'
+import { borrowedInFull } from './wording.ts'
 
 export const VIA_MEANINGS: Record<Via, string> = {
   native: 'DSH as shipped',
@@ -22,6 +23,15 @@ export function heldHazards(results: Result[]): Result[] {
   return withStatus(results, 'pass').filter(({ hazard }) => hazard)
 }
 
+/** The results that ran on packages of another release, under the words that say which. */
+export function byLoan(results: Result[]): Map<string, Result[]> {
+  const loans = Map.groupBy(results, ({ borrowed, status }) =>
+    borrowed && status !== 'unsupported' ? borrowedInFull(borrowed) : '',
+  )
+  loans.delete('')
+  return loans
+}
+
 /** Such as `12 passed, 1 failed`. */
 export function statusCounts(results: Result[]): string {
   const words: Record<Status, (count: number) => string> = {
@@ -42,13 +52,16 @@ export function breakdown({ command, results, changes, runtime }: Results): [lab
   const caught = total(({ control }) => control === 'caught')
   const missed = total(({ control }) => control === 'missed')
   const flaky = total((result) => result.flaky)
+  const warned = total(({ warnings = [] }) => warnings.length > 0)
   const hazards = heldHazards(results).length
   const rows: [string, string][] = []
   for (const via of command === 'verify' ? VIAS : []) {
     rows.push([via, `${statusCounts(withVia(results, via))} (${VIA_MEANINGS[via]})`])
   }
+  for (const [loan, members] of byLoan(results)) rows.push(['borrowed', `${statusCounts(members)} on ${loan}`])
   if (hazards > 0) rows.push(['hazards', `${hazards} of the passes (behaviour that holds but hurts)`])
   if (caught + missed > 0) rows.push(['controls', `${caught} caught, ${missed} missed`])
+  if (warned > 0) rows.push(['warnings', `on ${counted(warned, NOUNS[command])}`])
   if (flaky > 0) rows.push(['flaky', String(flaky)])
   if (changes) rows.push(['baseline', changes.length > 0 ? counted(changes.length, 'change') : 'no change'])
   for (const note of runtime.notes ?? []) rows.push(['note', note])

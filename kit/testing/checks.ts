@@ -34,8 +34,13 @@ export function collectChecks(): { check: Checker; checks: Check[] } {
         : whole.some((item) => isDeepStrictEqual(item, part))
     return {
       holds,
-      equal: (observed, expected, words = show(expected)) =>
-        holds(isDeepStrictEqual(observed, expected), words, observed),
+      equal(observed, expected, words) {
+        const ok = isDeepStrictEqual(observed, expected)
+        if (!ok || words !== undefined) return holds(ok, words ?? show(expected), observed)
+        // The two are equal, and only the expected one has its keys in the same order on every run.
+        checks.push({ name, ok, expected: show(expected), observed: show(expected), stable: true })
+        return ok
+      },
       matches: (observed, pattern) =>
         holds(observed !== undefined && observed.search(pattern) !== -1, `matches ${pattern}`, observed),
       includes: (observed, part, words = show(part)) =>

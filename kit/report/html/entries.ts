@@ -4,6 +4,7 @@ import type { Check, Result, TimelineEntry } from '../results.ts'
 import { areaOf } from '../tally.ts'
 import { duration } from '../../../files/text.ts'
 import { problemsOf, whyNotPassed } from '../verdict.ts'
+import { borrowedInFull, findingText, observedText } from '../wording.ts'
 
 /** By position, since an id may hold any character. */
 export function anchorOf(position: number): string {
@@ -43,6 +44,8 @@ function panel(result: Result, causes: string[] | undefined, label: string | fal
     ['problem', causes?.join('\n')],
     ['reason', (status === 'unsupported' || status === 'expected-fail') && whyNotPassed(result)],
     ['what to do', result.advice],
+    ['ran on', result.borrowed && borrowedInFull(result.borrowed)],
+    ['warnings', result.warnings?.map(findingText).join('\n')],
     ['notes', result.notes?.join('\n')],
     ['control', result.control && [result.control, result.controlNote].filter(Boolean).join(': ')],
     ['at', result.place],
@@ -61,10 +64,11 @@ ${timeline.length > 0 && markup`<h4>Timeline</h4><ol class="timeline">${timeline
 </div>`
 }
 
-function checkRow({ name, ok, expected, observed, place, diff }: Check): Markup {
+function checkRow(check: Check): Markup {
+  const { name, ok, expected, place, diff } = check
   return markup`<tr class="${ok ? 'pass' : 'fail'}"><th scope="row"><b>${ok ? '✓' : '✗'}</b> ${name}${
     place && markup`<br><small class="muted">${place}</small>`
-  }</th><td><pre>${expected}</pre></td><td><pre>${observed}</pre>${diff && markup`<pre class="diff">${diff}</pre>`}</td></tr>`
+  }</th><td><pre>${expected}</pre></td><td><pre>${observedText(check)}</pre>${diff && markup`<pre class="diff">${diff}</pre>`}</td></tr>`
 }
 
 function timelineItem({ ms, kind, text }: TimelineEntry): Markup {

@@ -2,6 +2,7 @@ import { type Check, type Result, type Results, STATUSES, VIAS } from '../result
 import { areaOf, heldHazards, sortedById, VIA_MEANINGS, withStatus, withVia } from '../tally.ts'
 import { byCodeUnit } from '../../../files/text.ts'
 import { whyNotPassed } from '../verdict.ts'
+import { borrowedInFull } from '../wording.ts'
 import { code, leadingCode, page, plain, prose, table } from './escape.ts'
 
 /** VERIFIED.md. It leaves out all that varies between runs or machines, so CI can compare it byte for byte. */
@@ -52,9 +53,10 @@ function runtime({ runtime: { version, addOns = {}, notes = [] } }: Results): st
   ]
 }
 
-function claimItem({ id, claim, status, via, flaky, reason, source, adapter, evidence }: Result): string {
+function claimItem({ id, claim, status, via, borrowed, flaky, reason, source, adapter, evidence }: Result): string {
   return [
     `- ${leadingCode(id)} (**${status}**${flaky ? ', flaky' : ''}, via ${via}): ${prose(claim)}`,
+    ...(borrowed ? [`  - Ran on ${plain(borrowedInFull(borrowed))}`] : []),
     ...evidence.map(checkItem),
     ...(status === 'expected-fail' && reason ? [`  - Reason: ${plain(reason)}`] : []),
     ...(adapter ? [`  - Adapter: ${code(adapter)}`] : []),

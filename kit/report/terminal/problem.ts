@@ -1,6 +1,7 @@
 import type { Check, Result } from '../results.ts'
 import { clip, hanging, indent, oneLine, printable } from '../../../files/text.ts'
 import type { Problem } from '../verdict.ts'
+import { borrowedInFull, observedText } from '../wording.ts'
 import { renderTimeline } from './timeline.ts'
 
 const LONGEST_VALUE = 4000
@@ -13,6 +14,7 @@ export function describeProblem({ result, causes }: Problem): string {
   return [
     field('claim', result.claim),
     field('at', result.place),
+    field('ran on', result.borrowed && borrowedInFull(result.borrowed)),
     ...why,
     field('control', result.control === 'missed' ? result.controlNote : undefined),
     ...result.evidence.filter(({ ok }) => !ok).map(describeCheck),
@@ -29,10 +31,11 @@ function field(label: string, value: string | undefined): string {
   return value ? hanging(`${label}:`.padEnd(9), clip(value.trimEnd(), LONGEST_VALUE)) : ''
 }
 
-function describeCheck({ name, place, expected, observed, diff }: Check): string {
+function describeCheck(check: Check): string {
+  const { name, place, expected, diff } = check
   const lines = [
     hanging('expected: ', clip(expected, LONGEST_VALUE)),
-    hanging('observed: ', clip(observed, LONGEST_VALUE)),
+    hanging('observed: ', clip(observedText(check), LONGEST_VALUE)),
     ...(diff ? [printable(clip(diff.trimEnd(), LONGEST_VALUE))] : []),
   ]
   return `check:   ${oneLine(place ? `${name} (${place})` : name)}\n${indent(lines.join('\n'))}`

@@ -1,5 +1,6 @@
 import type { Result } from '../results.ts'
 import { duration, oneLine } from '../../../files/text.ts'
+import { borrowedBriefly } from '../wording.ts'
 import { type Paint, STATUS_STYLES } from './paint.ts'
 
 export function renderResultLine(result: Result, paint: Paint): string {
@@ -9,6 +10,7 @@ export function renderResultLine(result: Result, paint: Paint): string {
       ? [missing.length > 0 && `needs ${missing.join(', ')}`]
       : [
           via !== 'native' && `via ${via}`,
+          result.borrowed && borrowedBriefly(result.borrowed),
           result.hazard && 'hazard',
           result.control && `control ${result.control}`,
           result.flaky && 'flaky',

@@ -2,6 +2,7 @@ import type { Result, Results } from '../results.ts'
 import { breakdown, NOUNS, statusCounts, withStatus } from '../tally.ts'
 import { counted, hanging, indent, oneLine } from '../../../files/text.ts'
 import { exitCodeOf, nothingRan, problemsOf, whyNothingRan, whyNotPassed } from '../verdict.ts'
+import { findingText } from '../wording.ts'
 import type { Paint } from './paint.ts'
 import { describeProblem } from './problem.ts'
 
@@ -19,6 +20,10 @@ export function renderSummary(run: Results, paint: Paint): string {
   const idsPerNote = run.command === 'check' ? 0 : IDS_PER_NOTE
   return [
     ...problems,
+    section(
+      'Warnings',
+      groupByRemark(run.results, ({ warnings = [] }) => warnings.map(findingText), idsPerNote),
+    ),
     section(
       'Notes',
       groupByRemark(run.results, ({ notes = [] }) => notes, idsPerNote),

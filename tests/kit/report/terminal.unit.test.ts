@@ -108,3 +108,18 @@ test('no control character from a run reaches the terminal', async () => {
     SEEDED,
   )
 })
+
+test('findings stand in place of what was observed, and borrowed packages and warnings are named', () => {
+  const finding = { code: 'row-refused', cause: 'DSH refused it.', cure: 'Widen the range.', place: 'package.json:4' }
+  const borrowed = { release: '0.1.5', packages: ['dsh-webhook'], shim: 'brandString' }
+  const evidence = [{ name: 'boot', ok: false, expected: 'active', observed: 'raw text', findings: [finding] }]
+  const one = result('a/a', 'fail', { evidence, via: 'add-on', borrowed, warnings: [{ ...finding, code: 'range' }] })
+  const text = renderSummary(run([one]), noPaint)
+  expect(text).toContain('observed: package.json:4: DSH refused it. [row-refused]\n              Widen the range.')
+  expect(text).not.toContain('raw text')
+  expect(text).toContain('Warnings\n  - package.json:4: DSH refused it. [range]')
+  expect(text).toContain(
+    "borrowed  0 passed, 1 failed on dsh-webhook borrowed from DSH 0.1.5, not this runtime's own; shim: brandString",
+  )
+  expect(renderResultLine(one, noPaint)).toContain('via add-on, borrowed from 0.1.5 with a shim')
+})
