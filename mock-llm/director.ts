@@ -86,7 +86,7 @@ export class Director {
     }
 
     const counts = this.#sharedCounts ?? current(position.previous)?.counts ?? []
-    const pick = this.#player.pick(request, position.tasks.candidates, counts)
+    const pick = this.#player.pick(request, position.tasks, counts)
     const progress: Progress = {
       edition: this.#edition,
       // A bare function is asked again, but the conversation has not grown.

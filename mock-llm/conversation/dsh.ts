@@ -7,6 +7,8 @@ const CHECKPOINT = 'This is an automatically generated checkpoint'
 const COMPACTION_ORDER = 'You are now acting as a compaction engine'
 const SUMMARY_OPEN = '<compacted-summary>'
 const SUMMARY_CLOSE = '</compacted-summary>'
+const RETURN_GUIDANCE = 'Your parent agent id is "'
+const AGENT_MESSAGE = /^Agent \S+ sent a message: /
 
 /** How the user messages that DSH writes itself begin. */
 const APPENDED = [
@@ -23,9 +25,25 @@ const APPENDED = [
   'The approval policy changed from',
   'The user switched this session',
   'Attached image(s) from tool result:',
+  '[model changed: ',
+  '[image omitted ',
+  'The working directory changed from "',
+  RETURN_GUIDANCE,
   CHECKPOINT,
   COMPACTION_ORDER,
 ]
+
+/** The same, where a name stands early in the text: an image's caption, a file's, a folder that has gone. */
+const CAPTION =
+  /^(?:Image .{1,400}; request preview \d+x\d+px\.|\[File ".{0,400}" \(\d+ bytes, |The working directory ".{1,4096}" is unavailable\.)/
+
+/** What DSH tells an agent about work that the agent itself set going. It opens a turn, or joins the one that runs. */
+const NOTICE =
+  /^(?:Background subagent \S+ |Agent \S+ sent a message: |background job \S+|\[SCHEDULE REMINDER|<goal_(?:round|complete|blocked)>)/
+
+export function isFromDsh(headers: Record<string, unknown>): boolean {
+  return String(headers['user-agent']).includes('deepseek-harness')
+}
 
 /** Tells DSH's title and compaction requests from its turns. Only one adapter marks compaction with a header. */
 export function classifyDsh(request: ModelRequest): RequestKind {
@@ -35,8 +53,19 @@ export function classifyDsh(request: ModelRequest): RequestKind {
   return request.tools.length === 0 && request.system.startsWith('Create a concise title') ? 'title' : 'turn'
 }
 
+/** Whether a message asks something of the model, as a prompt and a notice do, and context does not. */
 export function isUsersOwn({ role, text }: ModelMessage): boolean {
-  return role === 'user' && text !== '' && !APPENDED.some((start) => text.startsWith(start))
+  return role === 'user' && text !== '' && !APPENDED.some((start) => text.startsWith(start)) && !CAPTION.test(text)
+}
+
+export function isNotice(text: string): boolean {
+  return NOTICE.test(text)
+}
+
+/** What one agent wrote to another, without the words that DSH puts around it. */
+export function unframed(text: string): string {
+  const guidance = text.lastIndexOf(RETURN_GUIDANCE)
+  return (guidance > 0 ? text.slice(0, guidance) : text).replace(AGENT_MESSAGE, '')
 }
 
 /** The result that DSH supplies for a call that was running when its turn was stopped. */
@@ -44,9 +73,12 @@ export function isStoppedCall({ role, text }: ModelMessage): boolean {
   return role === 'tool' && /^(?:Error: )?(?:the )?tool call (?:was )?(?:aborted|interrupted)/i.test(text)
 }
 
-/** A checkpoint is three blocks of one message: a preamble with the opening tag, the summary, the closing tag. */
-export function isUnclosedSummary(block: string, wasUnclosed: boolean): boolean {
-  return (wasUnclosed || block.startsWith(CHECKPOINT)) && !block.endsWith(SUMMARY_CLOSE)
+/** DSH writes a checkpoint, a subagent's report and an agent's message as several blocks. Is `block` more of `start`? */
+export function continues(start: string, block: string): boolean {
+  if (start.startsWith(CHECKPOINT)) return !start.endsWith(SUMMARY_CLOSE)
+  if (!isNotice(start)) return false
+  if (/(?: sent a message: | reported:|Its closing message:)$/.test(start)) return true
+  return /^(?:Its closing message:$|It left no closing message\.$|Structured result: )/.test(block)
 }
 
 /** The summary that stands in for compacted history, if this message is a checkpoint. */
@@ -61,6 +93,6 @@ const WORD_JOINER = '\u2060'
 
 /** Breaks those words invisibly, in a refusal to DSH that quotes the request or the script. */
 export function defusedFor({ headers }: ModelRequest, message: string): string {
-  if (!headers['user-agent']?.includes('deepseek-harness')) return message
+  if (!isFromDsh(headers)) return message
   return message.replace(TELLING_WORDS, (word) => word[0] + WORD_JOINER + word.slice(1))
 }

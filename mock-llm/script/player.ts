@@ -1,3 +1,4 @@
+import type { Tasks } from '../conversation/tasks.ts'
 import type { ModelRequest } from '../request.ts'
 import { compile, type CompiledScript, type Queue } from './compile.ts'
 import { describeMiss, describeReply, type Scrub } from './describe.ts'
@@ -28,16 +29,21 @@ export class Player {
   }
 
   /** The next step of the first queue that matches and has one left. */
-  pick(request: ModelRequest, tasks: string[], counts: Counts): Pick | undefined {
+  pick(request: ModelRequest, { candidates, earlier }: Tasks, counts: Counts): Pick | undefined {
     const isOpen = (queue: Queue, index: number, task: string): boolean =>
       (counts[index] ?? 0) < queue.limit && queue.conditions.every((condition) => condition.holds(request, task))
-    const isAwaited = (task: string): boolean =>
-      this.#queues.some(
+    const ruleFor = (task: string): number =>
+      this.#queues.findIndex(
         (queue, index) => queue.conditions.some(({ isOnUser }) => isOnUser) && isOpen(queue, index, task),
       )
-    const task = (tasks.length > 1 ? tasks.find(isAwaited) : undefined) ?? request.user
+    const awaited = candidates.length > 1 || earlier ? candidates.find((task) => ruleFor(task) >= 0) : undefined
+    let chosen = this.#queues.findIndex((queue, index) => isOpen(queue, index, awaited ?? request.user))
+    if (earlier && awaited === undefined) {
+      // Timing decides whether a notice joins a turn or opens one, so the rule of that turn goes on either way.
+      const rule = ruleFor(earlier)
+      if (chosen < 0 || (counts[rule] ?? 0) < (this.#queues[rule]?.steps.length ?? 0)) chosen = rule
+    }
 
-    const chosen = this.#queues.findIndex((queue, index) => isOpen(queue, index, task))
     const count = counts[chosen] ?? 0
     const steps = this.#queues[chosen]?.steps
     const step = steps?.[count] ?? steps?.at(-1)

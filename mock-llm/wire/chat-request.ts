@@ -1,12 +1,13 @@
 import type { ModelMessage, OfferedTool } from '../request.ts'
 import { asList, asObject, asText, parseOr, textOf } from './json.ts'
 import { checkSchema } from './strict.ts'
-import type { Complain, Json, Prompt, RequestFormat } from './types.ts'
+import type { Complain, Json, Prompt, RequestFormat, ToolChange } from './types.ts'
 
 export const chatRequest: RequestFormat = { readPrompt, readTool, longestToolName: 64 }
 
-function readPrompt(body: Json, complain: Complain): Prompt {
-  const system: string[] = []
+function readPrompt(body: Json, complain: Complain, isFromDsh: boolean): Prompt {
+  let system: string[] = []
+  const toolChanges: ToolChange[] = []
   const messages: ModelMessage[] = []
   let followsSystem = false
   for (const [index, entry] of asList(body.messages).entries()) {
@@ -15,13 +16,19 @@ function readPrompt(body: Json, complain: Complain): Prompt {
     const text = textOf(message.content, '\n')
     if (role === 'tool' && followsSystem) complain(`messages[${index}]: a tool result must directly follow its call.`)
     followsSystem = role === 'system' || role === 'developer'
-    if (followsSystem) system.push(text)
-    else if (role === 'user') messages.push({ role, text })
+    if (followsSystem) {
+      // DSH sends each later prompt whole. Other clients add to theirs.
+      if (text) system = isFromDsh && messages.length > 0 ? [text] : [...system, text]
+      for (const [position, tool] of asList(message.tools).entries()) {
+        const definition = readTool(asObject(tool), `messages[${index}].tools[${position}]`, complain)
+        toolChanges.push({ name: definition.name, isOffered: true, definition })
+      }
+    } else if (role === 'user') messages.push({ role, text })
     else if (role === 'tool') messages.push({ role, text, callId: asText(message.tool_call_id) })
     else if (role === 'assistant') messages.push(readAssistant(message, text))
     else complain(`messages[${index}].role must be "system", "user", "assistant" or "tool".`)
   }
-  return { system: system.join('\n\n'), messages }
+  return { system: system.join('\n\n'), messages, toolChanges }
 }
 
 function readAssistant(sent: Json, text: string): ModelMessage {

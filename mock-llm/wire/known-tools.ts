@@ -6,6 +6,8 @@ import type { Json } from './types.ts'
 
 export interface ToolList {
   tools: OfferedTool[]
+  /** The names of those that are declared, but not offered until the history adds them. */
+  deferred: string[]
   complaint: string | undefined
 }
 

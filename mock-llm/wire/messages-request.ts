@@ -1,29 +1,40 @@
-import { isUnclosedSummary } from '../conversation/dsh.ts'
+import { continues } from '../conversation/dsh.ts'
 import type { ModelMessage, OfferedTool } from '../request.ts'
 import { asList, asObject, asText, blocksOf, textOf } from './json.ts'
 import { checkSchema } from './strict.ts'
-import type { Complain, Json, Prompt, RequestFormat } from './types.ts'
+import type { Complain, Json, Prompt, RequestFormat, ToolChange } from './types.ts'
 
 export const messagesRequest: RequestFormat = { readPrompt, readTool, longestToolName: 128 }
 
 function readPrompt(body: Json, complain: Complain): Prompt {
-  const system = body.system ? [textOf(body.system, '\n\n')] : []
+  let system = textOf(body.system, '\n\n')
   const messages: ModelMessage[] = []
+  const toolChanges: ToolChange[] = []
   for (const [index, entry] of asList(body.messages).entries()) {
     const { role, content } = asObject(entry)
     if (role === 'user') for (const message of readUser(blocksOf(content))) messages.push(message)
     else if (role === 'assistant') messages.push(readAssistant(blocksOf(content)))
-    // DeepSeek's Messages endpoint takes system messages in mid-history, and DSH 0.2 sends them.
-    else if (role === 'system') system.push(textOf(content, '\n\n'))
-    else complain(`messages[${index}].role must be "user" or "assistant".`)
+    else if (role === 'system') {
+      // DSH 0.2 leaves `system` as it first was, and sends each later prompt whole, in the history.
+      system = textOf(content, '\n\n') || system
+      toolChanges.push(...readToolChanges(blocksOf(content), `messages[${index}].content`, complain))
+    } else complain(`messages[${index}].role must be "user" or "assistant".`)
   }
-  return { system: system.join('\n\n'), messages }
+  return { system, messages, toolChanges }
+}
+
+function readToolChanges(blocks: Json[], place: string, complain: Complain): ToolChange[] {
+  return blocks.flatMap(({ type, tool }, index) => {
+    if (type !== 'tool_addition' && type !== 'tool_removal') return []
+    const { name, definition: sent } = asObject(tool)
+    const definition = sent ? readTool(asObject(sent), `${place}[${index}].tool.definition`, complain) : undefined
+    return { name: definition?.name ?? asText(name), isOffered: type === 'tool_addition', definition }
+  })
 }
 
 /** Clients merge neighbouring user messages into the blocks of one, so each block becomes a message again. */
 function readUser(blocks: Json[]): ModelMessage[] {
   const messages: ModelMessage[] = []
-  let inSummary = false
   for (const block of blocks) {
     if (block.type === 'tool_result') {
       const callId = asText(block.tool_use_id)
@@ -31,9 +42,8 @@ function readUser(blocks: Json[]): ModelMessage[] {
     } else if (block.type === 'text') {
       const text = asText(block.text)
       const previous = messages.at(-1)
-      if (inSummary && previous) previous.text += text
+      if (previous?.role === 'user' && continues(previous.text, text)) previous.text += text
       else messages.push({ role: 'user', text })
-      inSummary = isUnclosedSummary(text, inSummary)
     }
   }
   return messages.length > 0 ? messages : [{ role: 'user', text: '' }]

@@ -1,5 +1,5 @@
-import { SESSION_HEADER } from '../conversation/dsh.ts'
-import type { ModelRequest, Wire } from '../request.ts'
+import { isFromDsh, SESSION_HEADER } from '../conversation/dsh.ts'
+import type { ModelRequest, OfferedTool, Wire } from '../request.ts'
 import { chatRequest } from './chat-request.ts'
 import { HIDDEN, isCredentialName, type RawHeaders, safeHeaders } from './credentials.ts'
 import { asList, asObject, asText } from './json.ts'
@@ -7,7 +7,7 @@ import { KnownTools, type ToolList } from './known-tools.ts'
 import { messagesRequest } from './messages-request.ts'
 import type { Route } from './routes.ts'
 import { checkToolNames, pairResults } from './strict.ts'
-import type { Complain, Json, RequestFormat } from './types.ts'
+import type { Complain, Json, RequestFormat, ToolChange } from './types.ts'
 
 const FORMATS: Record<Wire, RequestFormat> = { messages: messagesRequest, chat: chatRequest }
 const KNOWN_TOOLS: Record<Wire, KnownTools> = {
@@ -30,7 +30,7 @@ export function readRequest(route: Route, rawHeaders: RawHeaders, bytes: Buffer)
   const complain: Complain = (problem) => void (complaint ??= problem)
 
   if (asList(body.messages).length === 0) complain('"messages" must be a list of at least one message.')
-  const { system, messages } = FORMATS[route.wire].readPrompt(body, complain)
+  const { system, messages, toolChanges } = FORMATS[route.wire].readPrompt(body, complain, isFromDsh(rawHeaders))
   pairResults(messages, complain)
   const headers = safeHeaders(rawHeaders)
   const maxTokens = body.max_tokens ?? body.max_completion_tokens
@@ -50,7 +50,7 @@ export function readRequest(route: Route, rawHeaders: RawHeaders, bytes: Buffer)
     system,
     user: '',
     messages,
-    tools: [...list.tools],
+    tools: offeredTools(list, toolChanges),
     results: sinceAssistant.filter(({ role }) => role === 'tool'),
   }
   return { request, complaint: complaint ?? list.complaint }
@@ -62,7 +62,23 @@ function readTools(sent: unknown, format: RequestFormat): ToolList {
   if (!Array.isArray(sent ?? [])) complain('"tools" must be a list.')
   const tools = asList(sent).map((tool, index) => format.readTool(asObject(tool), `tools[${index}]`, complain))
   checkToolNames(tools, format.longestToolName, complain)
-  return { tools, complaint }
+  // With the provider's tool search, the model finds deferred tools by itself.
+  const canSearch = tools.some(({ name }) => name.startsWith('tool_search_tool'))
+  const deferred = canSearch ? [] : tools.filter((_, index) => asObject(asList(sent)[index]).defer_loading === true)
+  return { tools, deferred: deferred.map(({ name }) => name), complaint }
+}
+
+/** The tools that the model may call at the end of the history. */
+function offeredTools({ tools, deferred }: ToolList, changes: ToolChange[]): OfferedTool[] {
+  if (deferred.length === 0 && changes.length === 0) return [...tools]
+  const declared = new Map(tools.map((tool) => [tool.name, tool]))
+  const withheld = new Set(deferred)
+  for (const { name, isOffered, definition } of changes) {
+    if (definition) declared.set(name, definition)
+    if (isOffered) withheld.delete(name)
+    else withheld.add(name)
+  }
+  return [...declared.values()].filter(({ name }) => !withheld.has(name))
 }
 
 function paramsOf(body: Json): Json {

@@ -35,10 +35,18 @@ export type Complain = (problem: string) => void
 export interface Prompt {
   system: string
   messages: ModelMessage[]
+  toolChanges: ToolChange[]
+}
+
+/** A tool that the history adds or withdraws. One that is added by name alone is declared in `tools`. */
+export interface ToolChange {
+  name: string
+  isOffered: boolean
+  definition?: OfferedTool
 }
 
 export interface RequestFormat {
-  readPrompt(body: Json, complain: Complain): Prompt
+  readPrompt(body: Json, complain: Complain, isFromDsh: boolean): Prompt
   readTool(tool: Json, place: string, complain: Complain): OfferedTool
   longestToolName: number
 }
