@@ -1,6 +1,8 @@
+import { dirname } from 'node:path'
 import type { Command } from 'commander'
 import { cacheContents, clearCache } from '../kit/runtimes/cache-contents.ts'
-import { installLocked } from '../kit/runtimes/install-locked.ts'
+import { LOCKED, LOCKED_FROM_NPM } from '../kit/runtimes/locks.ts'
+import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { inMib } from '../files/limits.ts'
 import { cacheDir } from '../launcher/cache-dir.js'
 
@@ -18,9 +20,10 @@ export function define(command: Command): void {
     })
   command
     .command('install')
-    .description('install the locked DSH if it is not there yet, and print its folder')
-    .addHelpText('after', '\nExample:\n  dsh-kit cache install')
-    .action(async () => console.log(await installLocked()))
+    .description('install a DSH if it is not there yet, and print its folder')
+    .argument('[version]', `a version or dist-tag; the locked ones are ${LOCKED.join(' and ')}`, LOCKED_FROM_NPM)
+    .addHelpText('after', `\nExample:\n  dsh-kit cache install ${LOCKED[0]}`)
+    .action(async (version: string) => console.log(dirname((await resolveRuntime(version)).root)))
   command
     .command('clear')
     .description('delete what the kit installed; the next run installs what it needs again')

@@ -12,6 +12,8 @@ export const LIMITS = {
   outputBytes: 32 * MIB,
   /** A session log, once decompressed. */
   logBytes: 256 * MIB,
+  /** A wheel that is downloaded. */
+  wheelBytes: 1024 * MIB,
 } as const
 
 export function inMib(bytes: number): string {

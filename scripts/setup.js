@@ -43,9 +43,11 @@ if (!upToDate) {
   )
 }
 step('node', 'scripts/build.js', '--if-stale')
+const newest = JSON.parse(readFileSync(join(checkout, 'runtime/wheel-lock.json'), 'utf8')).runtime.version
+step('node', 'bin/dsh-kit.js', 'cache', 'install', newest)
 const runtime = step('node', 'bin/dsh-kit.js', 'cache', 'install')
 
 // The type checker reads DSH's own types through this link.
 const link = join(checkout, 'node_modules', '.dsh-runtime')
 rmSync(link, { force: true })
-symlinkSync(runtime, link)
+symlinkSync(runtime, link, 'junction')

@@ -1,23 +1,36 @@
-import { createHash } from 'node:crypto'
-import { copyFileSync, readFileSync } from 'node:fs'
+import { copyFileSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { KIT_ROOT } from '../../files/kit-files.ts'
+import { InputError } from '../../files/errors.ts'
 import { cached, runtimesFolder } from './cache.ts'
+import { digestOf, LOCKED, LOCKED_FROM_NPM, lockFile } from './locks.ts'
 import { npm } from './npm.ts'
 import { DSH_PACKAGE } from './packages.ts'
 import { withProgress } from './progress.ts'
 
-const LOCKED = join(KIT_ROOT, 'runtime')
+export { LOCKED }
 
-/** The folder of the runtime that `runtime/` locks, installed on first use. */
-export function installLocked(): Promise<string> {
-  const version: string = JSON.parse(readFileSync(join(LOCKED, 'package.json'), 'utf8')).dependencies[DSH_PACKAGE]
-  const digest = createHash('sha256')
-    .update(readFileSync(join(LOCKED, 'package-lock.json')))
-    .digest('hex')
-  return cached(`locked-${version}-${digest.slice(0, 8)}`, (aside) =>
+/** Where a locked runtime is, or will be. */
+export function lockedFolder(version: string): string {
+  return join(runtimesFolder(), lockedName(version))
+}
+
+/** The folder of a runtime that `runtime/` locks, installed on first use. */
+export async function installLocked(version: string = LOCKED_FROM_NPM): Promise<string> {
+  if (!LOCKED.includes(version)) throw new InputError(`DSH ${version} is not locked. These are: ${LOCKED.join(', ')}.`)
+  if (existsSync(lockedFolder(version))) return lockedFolder(version)
+  if (version === LOCKED_FROM_NPM) return installFromNpm(version)
+  const { installLockedWheel } = await import('./wheel/install.ts')
+  return installLockedWheel(lockedName(version))
+}
+
+function lockedName(version: string): string {
+  return `locked-${version}-${digestOf(version === LOCKED_FROM_NPM ? 'package-lock.json' : 'wheel-lock.json')}`
+}
+
+function installFromNpm(version: string): Promise<string> {
+  return cached(lockedName(version), (aside) =>
     withProgress(`DSH ${version} and its official add-ons into ${runtimesFolder()}`, async () => {
-      for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(LOCKED, file), join(aside.path, file))
+      for (const file of ['package.json', 'package-lock.json']) copyFileSync(lockFile(file), join(aside.path, file))
       const purpose = `install ${DSH_PACKAGE}@${version}`
       await npm(['ci'], aside, purpose).catch(async (error: unknown) => {
         // With no registry, `npm ci` may die without naming the cause. A single request names it.

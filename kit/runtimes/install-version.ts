@@ -21,18 +21,25 @@ interface Published {
 const DAY_MS = 24 * 60 * 60 * 1000
 const PEER_ROUNDS = 5
 
-/** The folder of a published DSH, named by version or dist-tag. A cached version needs no network. */
-export async function installVersion(wanted: string): Promise<string> {
-  if (semver.valid(wanted) && existsSync(join(runtimesFolder(), wanted))) return join(runtimesFolder(), wanted)
-  const published = await lookUp(DSH_PACKAGE, `find ${DSH_PACKAGE}@${wanted}`)
-  const version = published['dist-tags'][wanted] ?? semver.clean(wanted) ?? wanted
-  if (!published.versions.includes(version)) {
-    const known = [...published.versions.slice(-10), ...Object.keys(published['dist-tags'])]
-    throw new EnvironmentError(
-      `cannot install ${DSH_PACKAGE}@${wanted}: the registry has no such version or tag.${didYouMean(wanted, known)} ` +
-        `It has: ${known.join(', ')}. For a folder, write ./${wanted}.`,
-    )
-  }
+/** The version that a dist-tag stands for today. */
+export async function versionOfTag(tag: string): Promise<string> {
+  const published = await lookUp(DSH_PACKAGE, `find ${DSH_PACKAGE}@${tag}`)
+  return Object.hasOwn(published['dist-tags'], tag) ? String(published['dist-tags'][tag]) : refuse(tag, published)
+}
+
+function refuse(wanted: string, published: Published): never {
+  const known = [...published.versions.slice(-10), ...Object.keys(published['dist-tags'])]
+  throw new EnvironmentError(
+    `cannot install ${DSH_PACKAGE}@${wanted}: the registry has no such version or tag.${didYouMean(wanted, known)} ` +
+      `It has: ${known.join(', ')}. For a folder, write ./${wanted}.`,
+  )
+}
+
+/** The folder of a DSH version from npm. A cached version needs no network. */
+export async function installVersion(version: string): Promise<string> {
+  if (existsSync(join(runtimesFolder(), version))) return join(runtimesFolder(), version)
+  const published = await lookUp(DSH_PACKAGE, `find ${DSH_PACKAGE}@${version}`)
+  if (!published.versions.includes(version)) refuse(version, published)
   const before = new Date(Date.parse(published.time[version] ?? new Date().toISOString()) + DAY_MS)
   return cached(version, (aside) =>
     withProgress(`DSH ${version} as of ${before.toISOString().slice(0, 10)}`, () =>
@@ -71,8 +78,10 @@ async function matchingAddOn(name: string, version: string, before: Date): Promi
 async function lookUp(name: string, purpose: string): Promise<Published> {
   const folder = tempFolder('npm-view')
   try {
-    const found = JSON.parse(await npm(['view', name, 'versions', 'time', 'dist-tags', '--json'], folder, purpose))
-    return { time: {}, 'dist-tags': {}, ...found, versions: [found.versions].flat() }
+    const answer = await npm(['view', name, 'versions', 'time', 'dist-tags', '--json'], folder, purpose)
+    // npm 12 wraps the answer in a list. With no `latest` tag, npm prints nothing.
+    const [found = {}] = [JSON.parse(answer || '{}')].flat()
+    return { time: {}, 'dist-tags': {}, ...found, versions: [found.versions ?? []].flat() }
   } finally {
     folder.remove()
   }

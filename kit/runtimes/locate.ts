@@ -1,25 +1,25 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { execa } from 'execa'
 import { InputError } from '../../files/errors.ts'
-import { tempFolder } from '../process/temp.ts'
+import { lockedFolder } from './install-locked.ts'
+import { WHEEL_LOCK } from './locks.ts'
 import { DSH_PACKAGE, type InstalledPackage, readPackage } from './packages.ts'
 import { Runtime } from './runtime.ts'
+import { startedBy } from './started-by.ts'
 
-const WRAPPER_DEADLINE_MS = 30_000
-
-/** The DSH at a path: a folder that has it installed, the package, a built checkout, or a `dsh` executable. */
+/** The DSH at a path, which is only ever read. What is packed, as a wheel is, gets unpacked into the cache. */
 export async function runtimeAt(path: string): Promise<Runtime> {
-  const found = !existsSync(path)
-    ? undefined
-    : statSync(path).isDirectory()
-      ? inFolder(path)
-      : await behindExecutable(path)
+  const found = existsSync(path) && (await lookAt(path))
   if (found) return found
   throw new InputError(
     `--dsh ${path}: ${existsSync(path) ? 'there is no DSH here' : 'no such file or folder'}. ` +
-      `Give a folder that holds node_modules/${DSH_PACKAGE}, that package, a built checkout, a dsh executable, or a version.`,
+      `Give a folder that holds node_modules/${DSH_PACKAGE}, that package, a built checkout, a dsh executable, a wheel, or a version.`,
   )
+}
+
+async function lookAt(path: string): Promise<Runtime | undefined> {
+  if (statSync(path).isDirectory()) return inFolder(path) ?? inPythonEnvironment(path)
+  return path.toLowerCase().endsWith('.whl') ? inWheel(path) : behindExecutable(path)
 }
 
 function inFolder(path: string): Runtime | undefined {
@@ -39,27 +39,27 @@ export function runtimeOf(dsh: InstalledPackage, wrapper?: string): Runtime {
 async function behindExecutable(path: string): Promise<Runtime | undefined> {
   const own = enclosingDsh(realpathSync(path))
   if (own) return runtimeOf(own)
-  const dsh = (await scriptsStartedBy(path)).map(enclosingDsh).find(Boolean)
+  const { scripts, packed } = await startedBy(path)
+  if (packed) return inFolder(await (await import('./wheel/install.ts')).installExecutable(packed))
+  const dsh = scripts.map(enclosingDsh).find(Boolean)
   return dsh && runtimeOf(dsh, path)
 }
 
-/** A shell wrapper, such as pnpm's, does not say where DSH is. Node does, once the wrapper starts it. */
-async function scriptsStartedBy(wrapper: string): Promise<string[]> {
-  try {
-    accessSync(wrapper, constants.X_OK)
-  } catch {
-    return []
-  }
-  const home = tempFolder('locate')
-  const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent('console.log(process.argv[1])')}`
-  const env = { ...home.ownerEnv(), PATH: process.env.PATH, HOME: home.path, DSH_TELEMETRY_DISABLED: '1', NODE_OPTIONS }
-  const options = { env, extendEnv: false, stdin: 'ignore', reject: false, timeout: WRAPPER_DEADLINE_MS } as const
-  const { stdout = '' } = await execa(wrapper, ['--version'], options)
-  home.remove()
-  return stdout
-    .split('\n')
-    .filter((line) => existsSync(line))
-    .map((line) => realpathSync(line))
+async function inWheel(file: string): Promise<Runtime | undefined> {
+  const [{ sha256Of }, { installWheelFile }] = await Promise.all([
+    import('./pypi/download.ts'),
+    import('./wheel/install.ts'),
+  ])
+  const sha256 = await sha256Of(file)
+  const { version, wheels } = WHEEL_LOCK.runtime
+  const isInstalled = Object.values(wheels).includes(sha256) && existsSync(lockedFolder(version))
+  return inFolder(isInstalled ? lockedFolder(version) : await installWheelFile(file, sha256))
+}
+
+function inPythonEnvironment(folder: string): Promise<Runtime | undefined> | undefined {
+  const isEnvironment = ['pyvenv.cfg', 'conda-meta'].some((name) => existsSync(join(folder, name)))
+  const command = [join(folder, 'bin', 'dsh'), join(folder, 'Scripts', 'dsh.exe')].find((file) => existsSync(file))
+  return isEnvironment && command ? behindExecutable(command) : undefined
 }
 
 function enclosingDsh(file: string): InstalledPackage | undefined {

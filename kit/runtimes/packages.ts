@@ -12,6 +12,7 @@ export interface Manifest {
   name: string
   version: string
   bin?: string | Record<string, string>
+  engines?: Record<string, string>
   dependencies?: Record<string, string>
   peerDependencies?: Record<string, string>
   peerDependenciesMeta?: Record<string, { optional?: boolean }>
@@ -47,11 +48,12 @@ export function findPackage(name: string, from: string): InstalledPackage | unde
 }
 
 /** DSH and every official package that it depends on, however deeply: what DSH ships. */
-export function shippedPackages(dsh: InstalledPackage): Map<string, InstalledPackage> {
+export function shippedPackages(dsh: InstalledPackage, added: string[] = []): Map<string, InstalledPackage> {
   const found = new Map([[dsh.manifest.name, dsh]])
   for (const { folder, manifest } of found.values()) {
     for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
-      const dependency = name.startsWith(SCOPE) && !found.has(name) && findPackage(name, folder)
+      const dependency =
+        name.startsWith(SCOPE) && !found.has(name) && !added.includes(name) && findPackage(name, folder)
       if (dependency) found.set(name, dependency)
     }
   }

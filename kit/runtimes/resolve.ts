@@ -2,10 +2,14 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { nodeIsModern } from '../../launcher/modern-node.js'
 import { EnvironmentError } from '../../files/errors.ts'
-import { installLocked } from './install-locked.ts'
+import { installLocked, LOCKED } from './install-locked.ts'
 import { runtimeAt, runtimeOf } from './locate.ts'
 import { DSH_PACKAGE, findPackage } from './packages.ts'
 import type { Runtime } from './runtime.ts'
+
+export { LOCKED }
+
+const RELEASE = /^(?:npm:|pypi:)?\w[\w.+-]*(?<!\.whl)$/
 
 const resolved = new Map<string, Promise<Runtime>>()
 
@@ -27,7 +31,8 @@ async function find(wanted: string | undefined): Promise<Runtime> {
     const own = findPackage(DSH_PACKAGE, process.cwd())
     return own ? runtimeOf(own) : runtimeAt(await installLocked())
   }
-  if (existsSync(wanted) || !/^\w[\w.+-]*$/.test(wanted)) return runtimeAt(resolve(wanted))
-  const { installVersion } = await import('./install-version.ts')
-  return runtimeAt(await installVersion(wanted))
+  if (existsSync(wanted) || !RELEASE.test(wanted)) return runtimeAt(resolve(wanted))
+  if (LOCKED.includes(wanted)) return runtimeAt(await installLocked(wanted))
+  const { installRelease } = await import('./install-release.ts')
+  return runtimeAt(await installRelease(wanted))
 }

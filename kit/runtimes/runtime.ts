@@ -4,6 +4,7 @@ import { join, sep } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { EnvironmentError } from '../../files/errors.ts'
 import { findPackage, type InstalledPackage, shippedPackages } from './packages.ts'
+import { readProvenance } from './provenance.ts'
 
 /** One installed DSH. Nothing in it is ever modified. */
 export class Runtime {
@@ -18,6 +19,12 @@ export class Runtime {
   /** A program of the user's that starts `bin`; without one, Node does. */
   readonly wrapper: string | undefined
   readonly shipped: Map<string, InstalledPackage>
+  /** The packages that the kit took from another DSH release, each with that release's version. */
+  readonly borrowed: Map<string, string>
+  /** What the kit added to this tree or mended in it, in sentences. */
+  readonly additions: string[]
+  /** What the kit should have added and could not get, in sentences. */
+  readonly lacks: string[]
 
   constructor(dsh: InstalledPackage, entry: string, wrapper?: string) {
     this.version = dsh.manifest.version
@@ -30,7 +37,11 @@ export class Runtime {
     this.beside = at === -1 ? join(this.root, 'node_modules', '.pnpm') : dsh.folder
     this.bin = realpathSync(entry)
     this.wrapper = wrapper
-    this.shipped = shippedPackages(dsh)
+    const { added, borrowed, additions, lacks } = readProvenance(join(dsh.folder, '..', '..', '..'))
+    this.shipped = shippedPackages(dsh, added)
+    this.borrowed = new Map(Object.entries(borrowed))
+    this.additions = additions
+    this.lacks = lacks
   }
 
   /** The `--dsh` value that names this runtime again. */

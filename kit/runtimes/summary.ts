@@ -18,24 +18,24 @@ export function summarize(runtime: Runtime, notes: string[] = []): RuntimeFacts 
     version: runtime.version,
     node: process.versions.node,
     addOns: Object.fromEntries(addOns.map(({ name, version }) => [name, version])),
-    notes: [...warningsAbout(runtime), ...notes],
+    notes: [...warningsAbout(runtime), ...runtime.additions, ...notes],
   }
 }
 
 /** To be said wherever the webhook add-on was loaded. */
 export function webhookShimNotes(runtime: Runtime): string[] {
   const webhook = `${SCOPE}dsh-webhook`
-  if (runtime.shipped.has(webhook) || !runtime.package(webhook)) return []
+  if (runtime.shipped.has(webhook) || runtime.additions.length > 0 || !runtime.package(webhook)) return []
   return [
     "dsh-webhook comes from another release; the kit supplies brandString, an identity function, where this DSH's dsh-brand lacks it.",
   ]
 }
 
-export function warningsAbout({ shipped, version }: Runtime): string[] {
+export function warningsAbout({ shipped, version, lacks }: Runtime): string[] {
   const versions = [...shipped.values()]
     .filter(({ manifest }) => manifest.name.startsWith(`${SCOPE}dsh`))
     .map(({ manifest }) => manifest.version)
   const others = Object.entries(Object.groupBy(versions, String)).filter(([other]) => other !== version)
   const mixed = others.map(([other, found]) => `${found?.length} at ${other}`).join(', ')
-  return mixed ? [`Mixed versions: the launcher is ${version}, and of its packages ${mixed}.`] : []
+  return mixed ? [`Mixed versions: the launcher is ${version}, and of its packages ${mixed}.`, ...lacks] : lacks
 }

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import semver from 'semver'
+import { EnvironmentError, InputError } from '../../files/errors.ts'
+import { runtimesFolder } from './cache.ts'
+import { installLocked } from './install-locked.ts'
+import { installVersion, versionOfTag } from './install-version.ts'
+import { LOCKED, WHEEL_LOCK } from './locks.ts'
+import { asSemver } from './pypi/wheel-name.ts'
+
+/** The folder of a published DSH: a version or a dist-tag, with `npm:` or `pypi:` before it to choose the source. */
+export async function installRelease(wanted: string): Promise<string> {
+  const [, source, name = ''] = /^(?:(npm|pypi):)?(.*)$/s.exec(wanted) ?? []
+  const exact = semver.valid(asSemver(name)) ?? undefined
+  if (source === 'pypi') {
+    if (!exact && name !== 'latest') throw new InputError(`--dsh ${wanted}: after pypi: give a version, or latest.`)
+    return fromWheel(exact ?? (await (await import('./wheel/install.ts')).latestWheelVersion()))
+  }
+  if (!source && exact && LOCKED.includes(exact)) return installLocked(exact)
+  const version = exact ?? (await versionOfTag(name))
+  return source === 'npm' ? installVersion(version) : fromEither(version)
+}
+
+async function fromWheel(version: string): Promise<string> {
+  if (version === WHEEL_LOCK.runtime.version) return installLocked(version)
+  return (await import('./wheel/install.ts')).installWheel(version)
+}
+
+async function fromEither(version: string): Promise<string> {
+  const isCached = (name: string): boolean => existsSync(join(runtimesFolder(), name))
+  if (!isCached(version) && isCached(`pypi-${version}`)) return fromWheel(version)
+  try {
+    return await installVersion(version)
+  } catch (ofNpm) {
+    if (!(ofNpm instanceof EnvironmentError)) throw ofNpm
+    return fromWheel(version).catch((ofWheel: unknown) => {
+      if (!(ofWheel instanceof EnvironmentError)) throw ofWheel
+      if (ofWheel.message === ofNpm.message) throw ofNpm
+      throw new EnvironmentError(`${ofNpm.message}\nIts wheel cannot be had either: ${ofWheel.message}`)
+    })
+  }
+}
