@@ -28,7 +28,7 @@ function inFolder(path: string): Runtime | undefined {
   return dsh && runtimeOf(dsh)
 }
 
-export function runtimeOf(dsh: InstalledPackage, wrapper?: string): Runtime {
+function runtimeOf(dsh: InstalledPackage, wrapper?: string): Runtime {
   const { bin } = dsh.manifest
   const entry = join(dsh.folder, (typeof bin === 'string' ? bin : bin?.dsh) ?? 'lib/bin.js')
   if (!existsSync(entry))

@@ -2,18 +2,16 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { nodeIsModern } from '../../launcher/modern-node.js'
 import { EnvironmentError } from '../../files/errors.ts'
+import { chooseDsh, namesRelease } from './choose.ts'
 import { installLocked, LOCKED } from './install-locked.ts'
-import { runtimeAt, runtimeOf } from './locate.ts'
-import { DSH_PACKAGE, findPackage } from './packages.ts'
+import { runtimeAt } from './locate.ts'
 import type { Runtime } from './runtime.ts'
 
 export { LOCKED }
 
-const RELEASE = /^(?:npm:|pypi:)?\w[\w.+-]*(?<!\.whl)$/
-
 const resolved = new Map<string, Promise<Runtime>>()
 
-/** The runtime that `--dsh` names: a path, a version or a dist-tag. With none, the project's own, else the locked one. */
+/** The runtime that `--dsh` names: a path, a version or a dist-tag. With none, what `chooseDsh` gives. */
 export function resolveRuntime(wanted: string | undefined = process.env.DSH_KIT_DSH): Promise<Runtime> {
   const key = `${process.cwd()}\0${wanted ?? ''}`
   const runtime = resolved.get(key) ?? find(wanted)
@@ -21,17 +19,14 @@ export function resolveRuntime(wanted: string | undefined = process.env.DSH_KIT_
   return runtime
 }
 
-async function find(wanted: string | undefined): Promise<Runtime> {
+async function find(named: string | undefined): Promise<Runtime> {
   if (!nodeIsModern()) {
     throw new EnvironmentError(
       `DSH needs Node 22.19 or later, and this is ${process.versions.node}. Run this program under a newer Node; the dsh-kit command finds one by itself.`,
     )
   }
-  if (!wanted) {
-    const own = findPackage(DSH_PACKAGE, process.cwd())
-    return own ? runtimeOf(own) : runtimeAt(await installLocked())
-  }
-  if (existsSync(wanted) || !RELEASE.test(wanted)) return runtimeAt(resolve(wanted))
+  const wanted = named || chooseDsh({ stance: 'stored' }).dsh
+  if (existsSync(wanted) || !namesRelease(wanted)) return runtimeAt(resolve(wanted))
   if (LOCKED.includes(wanted)) return runtimeAt(await installLocked(wanted))
   const { installRelease } = await import('./install-release.ts')
   return runtimeAt(await installRelease(wanted))
