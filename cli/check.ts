@@ -10,7 +10,7 @@ import { renderResultLine } from '../kit/report/terminal/result-line.ts'
 import { printable } from '../files/text.ts'
 import { profileOption } from './profile-option.ts'
 import { addReportOptions, checkReportOptions, finishReports, type ReportOptions, say } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, useRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 
 interface Options extends RuntimeOptions, ReportOptions {
   profile?: string
@@ -52,17 +52,20 @@ async function check(plugin: string, options: Options): Promise<number> {
   for (const patch of patches) readPatch(patch)
   checkReportOptions(options, [subject.source, ...patches, ...(options.init ? [scenarioFileFor(subject)] : [])])
 
-  const runtime = await useRuntime(options)
-  const { results, added } = await checkPlugin(runtime, subject, settings, (result) =>
-    say((paint) => renderResultLine(result, paint)),
-  )
-  const used = { version: runtime.version, node: process.versions.node, notes: warningsAbout(runtime) }
-  const exitCode = finishReports({ format: 1, command: 'check', runtime: used, results }, options)
-  if (options.init) {
-    const next = added ? writeFirstScenario(subject, settings, added) : 'Wrote no scenario: mend the fault above first.'
-    say(() => `\n${printable(next)}`)
-  }
-  return exitCode
+  return onRuntime(options, async (runtime) => {
+    const { results, added } = await checkPlugin(runtime, subject, settings, (result) =>
+      say((paint) => renderResultLine(result, paint)),
+    )
+    const used = { version: runtime.version, node: process.versions.node, notes: warningsAbout(runtime) }
+    const exitCode = finishReports({ format: 1, command: 'check', runtime: used, results }, options)
+    if (options.init) {
+      const next = added
+        ? writeFirstScenario(subject, settings, added)
+        : 'Wrote no scenario: mend the fault above first.'
+      say(() => `\n${printable(next)}`)
+    }
+    return exitCode
+  })
 }
 
 function parseConfig(text: string | undefined): unknown {

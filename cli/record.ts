@@ -11,7 +11,7 @@ import { record, type Recording } from '../kit/record/record.ts'
 import { checkWritable } from '../kit/report/targets.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { diagnoseBoot, explain } from '../kit/diagnose/index.ts'
-import { addRuntimeOptions, type RuntimeOptions, useRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 
 interface RecordOptions extends RuntimeOptions {
   plugin?: string[]
@@ -54,22 +54,23 @@ async function recordLog(path: string, options: RecordOptions): Promise<number> 
   const plugins = paths.map((use, at) => ({ use, config: at === paths.length - 1 ? config : undefined }))
   const log = readSessionLog(path)
 
-  const runtime = await useRuntime(options)
-  try {
-    const recording = await record(log, plugins, out ? dirname(resolve(out)) : process.cwd())
-    if (out) writeText(out, recording.text)
-    else process.stdout.write(recording.text)
-    console.error(redact(summaryOf(recording, out)))
-    return recording.trial.every(({ status }) => status === 'pass') ? 0 : 1
-  } catch (error) {
-    if (!(error instanceof ProcessError)) throw error
-    await assertBoots(runtime)
-    const causes = (await diagnoseBoot(error.stderr, undefined, runtime)).map(explain).join('\n')
-    console.error(
-      redact(`dsh-kit: DSH does not run with this plugin, so nothing was written.\n${causes || error.message}`),
-    )
-    return 1
-  }
+  return onRuntime(options, async (runtime) => {
+    try {
+      const recording = await record(log, plugins, out ? dirname(resolve(out)) : process.cwd())
+      if (out) writeText(out, recording.text)
+      else process.stdout.write(recording.text)
+      console.error(redact(summaryOf(recording, out)))
+      return recording.trial.every(({ status }) => status === 'pass') ? 0 : 1
+    } catch (error) {
+      if (!(error instanceof ProcessError)) throw error
+      await assertBoots(runtime)
+      const causes = (await diagnoseBoot(error.stderr, undefined, runtime)).map(explain).join('\n')
+      console.error(
+        redact(`dsh-kit: DSH does not run with this plugin, so nothing was written.\n${causes || error.message}`),
+      )
+      return 1
+    }
+  })
 }
 
 function summaryOf({ executed, replayed, gaps, trial }: Recording, out: string | undefined): string {

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import type { Runtime } from '../kit/runtimes/runtime.ts'
 import { warningsAbout } from '../kit/runtimes/summary.ts'
+import { withDefaults } from '../kit/process/defaults.ts'
 
 export interface RuntimeOptions {
   dsh?: string
@@ -24,15 +25,16 @@ export function addRuntimeOptions(command: Command, { keep = false } = {}): void
   if (keep) command.option('--keep', "keep a failed run's home, and print the command that reruns it by hand")
 }
 
-/** Finds or installs the runtime, says which it is, and makes it the default of this process and its workers. */
-export async function useRuntime(options: RuntimeOptions): Promise<Runtime> {
+/** Finds or installs the runtime, says which it is, and makes it and the options the defaults of all that `work` does. */
+export async function onRuntime<Value>(
+  options: RuntimeOptions,
+  work: (runtime: Runtime) => Value,
+): Promise<Awaited<Value>> {
   const runtime = await resolveRuntime(options.dsh)
-  process.env.DSH_KIT_DSH = runtime.location
-  if (options.timeout) process.env.DSH_KIT_TIMEOUT = String(options.timeout)
-  if (options.keep) process.env.DSH_KIT_KEEP = '1'
   console.error(`dsh-kit: using DSH ${runtime.version} at ${runtime.folder}`)
   for (const warning of warningsAbout(runtime)) console.error(`dsh-kit: warning: ${warning}`)
-  return runtime
+  const given = { runtime: runtime.location, timeoutMs: options.timeout && options.timeout * 1000, keep: options.keep }
+  return await withDefaults(given, () => work(runtime))
 }
 
 function positiveNumber(text: string): number {

@@ -1,13 +1,13 @@
 import { constants } from 'node:os'
 import { type Command, Option } from 'commander'
 import { execa } from 'execa'
-import { type Dsh, openDsh } from '../kit/harness/dsh.ts'
+import { type Dsh, openDsh } from '../kit/testing/dsh.ts'
 import { endingOf } from '../kit/harness/run.ts'
 import { webhookShimNotes } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
 import type { ScriptInput, Wire } from '../mock-llm/index.ts'
 import { loadScript } from '../mock-llm/script/load.ts'
-import { addRuntimeOptions, type RuntimeOptions, useRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 
 const GREETING: ScriptInput = { replies: ['Hello from the scripted model.'], repeatLast: true }
 
@@ -41,14 +41,15 @@ export function define(command: Command): void {
       throw new InputError(`put the command after "--": dsh-kit shell [script] -- ${words.join(' ')}`)
     const model = script === undefined ? GREETING : loadScript(script)
 
-    await useRuntime(options)
-    const dsh = await openDsh({ model, wire: options.wire })
-    try {
-      process.exitCode = await runInside(dsh, program)
-      reportAfterwards(dsh)
-    } finally {
-      await dsh.close()
-    }
+    return onRuntime(options, async () => {
+      const dsh = await openDsh({ model, wire: options.wire })
+      try {
+        process.exitCode = await runInside(dsh, program)
+        reportAfterwards(dsh)
+      } finally {
+        await dsh.close()
+      }
+    })
   })
 }
 
@@ -72,17 +73,17 @@ async function runInside(dsh: Dsh, [program, ...args]: string[]): Promise<number
   return exitCode ?? NOT_FOUND
 }
 
-function reportAfterwards({ lab }: Dsh): void {
-  const endings = lab.plans.map((plan) => endingOf(plan, {}))
+function reportAfterwards({ instance }: Dsh): void {
+  const endings = instance.plans.map((plan) => endingOf(plan, {}))
   const notes = [
-    ...(lab.wasReported('stand-in')
+    ...(instance.wasReported('stand-in')
       ? ["this DSH lacks --json, --session-id or stdin, so the kit's runner stood in for its own."]
       : []),
-    ...(lab.wasReported('webhook-shim') ? webhookShimNotes(lab.runtime) : []),
+    ...(instance.wasReported('webhook-shim') ? webhookShimNotes(instance.runtime) : []),
     ...endings.flatMap(({ aids }) =>
       aids.map(
         ({ specifier }) =>
-          `"${specifier}" was found only with the kit's help; plain DSH ${lab.runtime.version} would not find it.`,
+          `"${specifier}" was found only with the kit's help; plain DSH ${instance.runtime.version} would not find it.`,
       ),
     ),
     ...endings.flatMap(({ leaks }) =>

@@ -6,7 +6,7 @@ import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.t
 import type { Scenario } from '../kit/testing/scenario/load.ts'
 import { runScenarios } from '../kit/testing/scenario/run.ts'
 import { addReportOptions, checkReportOptions, finishReports, type ReportOptions, startProgress } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, useRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 
 interface TestCommandOptions extends RuntimeOptions, ReportOptions {
   name?: string
@@ -40,11 +40,14 @@ export function define(command: Command): void {
 
 async function test(scenarios: Scenario[], options: TestCommandOptions): Promise<number> {
   const { name, update, dsh } = options
-  const runtime = await useRuntime(options)
-  const progress = startProgress(scenarios.length)
-  const rerunFlags = dsh ? ['--dsh', dsh] : []
-  const results = await runScenarios(scenarios, { name, update, rerunFlags }, progress.onResult).finally(progress.stop)
-  return finishReports({ format: 1, command: 'test', runtime: summarize(runtime), results }, options)
+  return onRuntime(options, async (runtime) => {
+    const progress = startProgress(scenarios.length)
+    const rerunFlags = dsh ? ['--dsh', dsh] : []
+    const results = await runScenarios(scenarios, { name, update, rerunFlags }, progress.onResult).finally(
+      progress.stop,
+    )
+    return finishReports({ format: 1, command: 'test', runtime: summarize(runtime), results }, options)
+  })
 }
 
 async function watch(paths: string[], options: TestCommandOptions): Promise<never> {

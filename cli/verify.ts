@@ -15,7 +15,7 @@ import {
   startProgress,
   writeReports,
 } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, useRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 
 interface VerifyOptions extends RuntimeOptions, ReportOptions {
   require?: string[]
@@ -69,29 +69,30 @@ async function verify(entries: Entry[], filters: string[], options: VerifyOption
   checkReportOptions(options)
   let baseline = baselineFile && !options.updateBaseline ? readBaseline(baselineFile) : undefined
 
-  const runtime = await useRuntime(options)
-  const presence = await preflight(runtime, entries, options.require ?? [])
-  const progress = startProgress(entries.length)
-  const rerunFlags = options.dsh ? ['--dsh', options.dsh] : []
-  const results = await runContracts(entries, { presence, controls, repeat, rerunFlags }, progress.onResult).finally(
-    progress.stop,
-  )
+  return onRuntime(options, async (runtime) => {
+    const presence = await preflight(runtime, entries, options.require ?? [])
+    const progress = startProgress(entries.length)
+    const rerunFlags = options.dsh ? ['--dsh', options.dsh] : []
+    const results = await runContracts(entries, { presence, controls, repeat, rerunFlags }, progress.onResult).finally(
+      progress.stop,
+    )
 
-  const run: Results = {
-    format: 1,
-    command: 'verify',
-    runtime: summarize(runtime, webhookShimNotes(runtime)),
-    shard,
-    filters,
-    results,
-  }
-  const scope = { wholeCatalogue: filters.length === 0 && !shard }
-  if (baselineFile && options.updateBaseline) {
-    updateBaseline(baselineFile, run, scope)
-    console.error(`dsh-kit: wrote the baseline ${baselineFile}`)
-    baseline = readBaseline(baselineFile)
-  }
-  return finishReports(baseline ? applyBaseline(run, baseline, scope) : run, options)
+    const run: Results = {
+      format: 1,
+      command: 'verify',
+      runtime: summarize(runtime, webhookShimNotes(runtime)),
+      shard,
+      filters,
+      results,
+    }
+    const scope = { wholeCatalogue: filters.length === 0 && !shard }
+    if (baselineFile && options.updateBaseline) {
+      updateBaseline(baselineFile, run, scope)
+      console.error(`dsh-kit: wrote the baseline ${baselineFile}`)
+      baseline = readBaseline(baselineFile)
+    }
+    return finishReports(baseline ? applyBaseline(run, baseline, scope) : run, options)
+  })
 }
 
 function list(entries: Entry[], options: ReportOptions): void {

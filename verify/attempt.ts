@@ -1,15 +1,16 @@
-import { openDsh } from '../kit/harness/dsh.ts'
+import { type Dsh, openDsh } from '../kit/testing/dsh.ts'
 import { adapterFor } from '../kit/harness/home/kit-layer.ts'
-import type { Lab } from '../kit/harness/home/lab.ts'
-import type { DshOptions } from '../kit/harness/home/options.ts'
+import type { Instance } from '../kit/harness/instance.ts'
+import type { DshOptions } from '../kit/testing/dsh.ts'
 import { defaultTimeoutMs, within } from '../kit/process/deadline.ts'
-import type { Runtime } from '../kit/runtimes/runtime.ts'
+import type { Line } from '../kit/harness/lines/line.ts'
 import { messageOf } from '../files/errors.ts'
 import type { Check, TimelineEntry } from '../kit/report/results.ts'
 import { timelineOf } from '../kit/report/timeline.ts'
 import { collectChecks } from '../kit/testing/checks.ts'
 import type { Contract, Control, Scene, Setup } from './contract.ts'
-import { lineOf } from '../kit/harness/lines/index.ts'
+import { rowsToBlame } from '../kit/harness/survey/stock.ts'
+import { redact } from '../kit/secrets/redact.ts'
 
 /** What a playing leaves for the report, whether or not it got to its end. */
 interface Trace {
@@ -22,7 +23,7 @@ interface Trace {
 }
 
 export type Attempt = Trace & { checks: Check[] }
-type Playing = Trace & { seen?: unknown }
+type Playing = Trace & { seen?: unknown; rows: Check[] }
 
 /** The scenes played so far in one round. */
 export type Playings = Map<unknown, Promise<Playing>>
@@ -32,22 +33,22 @@ const WAITS_PER_SCENE = 5
 
 /** Runs a contract once, as written or under its control. `peers` are the contracts that judge the same scene. */
 export async function attempt(
-  runtime: Runtime,
+  line: Line,
   contract: Contract,
   options: { playings: Playings; peers: Contract[] } | 'control',
 ): Promise<Attempt> {
   const control = options === 'control' ? contract.control : undefined
   const { check, checks } = collectChecks()
   if ('run' in contract) {
-    const scene: Scene<object, void> = { ...contract, play: (stage) => contract.run({ ...stage, check }) }
-    const playing = await play(runtime, scene, control, () => checks.every(({ ok }) => ok))
-    return { ...playing, checks }
+    const scene: Scene<object, void> = { ...contract, play: (context) => contract.run({ ...context, check }) }
+    const playing = await play(line, scene, control, () => checks.every(({ ok }) => ok))
+    return withRows({ ...playing, checks })
   }
 
   const judge = (judged: Contract, seen: unknown): Pick<Attempt, 'checks' | 'error'> => {
     const collected = collectChecks()
     try {
-      if ('judge' in judged) judged.judge({ seen, check: collected.check, line: lineOf(runtime) })
+      if ('judge' in judged) judged.judge({ seen, check: collected.check, line })
       return { checks: collected.checks }
     } catch (error) {
       return { checks: collected.checks, error: messageOf(error) }
@@ -55,10 +56,25 @@ export async function attempt(
   }
   const { playings, peers } = options === 'control' ? { playings: new Map() as Playings, peers: [] } : options
   const allHold = (seen: unknown): boolean => peers.every((peer) => passed(judge(peer, seen)))
-  const pending = playings.get(contract.scene) ?? play(runtime, contract.scene, control, allHold)
+  const pending = playings.get(contract.scene) ?? play(line, contract.scene, control, allHold)
   playings.set(contract.scene, pending)
   const playing = await pending
-  return playing.error === undefined ? { ...playing, ...judge(contract, playing.seen) } : { ...playing, checks }
+  return withRows({ ...playing, ...(playing.error === undefined ? judge(contract, playing.seen) : { checks }) })
+}
+
+function withRows(played: Playing & Attempt): Attempt {
+  return { ...played, checks: [...played.checks, ...played.rows] }
+}
+
+/** Where a broken row is only left out, a claim about it could hold with the row not even loaded. */
+async function checkRows({ instance }: Dsh, meant: string[] = []): Promise<Check[]> {
+  if (instance.line.core.pendingRowFailsBoot) return []
+  const rows = (await Promise.all(instance.plans.map((plan) => rowsToBlame(instance, plan)))).flat()
+  const faults = rows
+    .filter(({ id }) => !meant.includes(id))
+    .map(({ id, state, waitsFor, error }) => `${id} is ${state}: ${error ?? `it waits for ${waitsFor?.join(', ')}`}`)
+  const observed = redact([...new Set(faults)].join('\n'))
+  return faults.length > 0 ? [{ name: 'rows', ok: false, expected: 'each mounted row is active', observed }] : []
 }
 
 export function passed({ checks, error }: Pick<Attempt, 'checks' | 'error'>): boolean {
@@ -66,32 +82,34 @@ export function passed({ checks, error }: Pick<Attempt, 'checks' | 'error'>): bo
 }
 
 async function play(
-  runtime: Runtime,
+  line: Line,
   scene: Scene<object, unknown>,
   control: Control<object> | undefined,
   holds: (seen: unknown) => boolean,
 ): Promise<Playing> {
-  const line = lineOf(runtime)
   const optionsOf = (setup: Setup = {}): DshOptions => (typeof setup === 'function' ? setup(line) : setup)
   let dsh
   try {
     dsh = await openDsh({ wire: 'messages', ...optionsOf(scene.setup), ...optionsOf(control?.setup) })
-    const stage = { dsh, line, given: { ...scene.given, ...control?.given } }
-    const seen = await within(defaultTimeoutMs() * WAITS_PER_SCENE, 'the contract to finish', scene.play(stage))
-    return { seen, ...traceOf(dsh.lab), kept: control || holds(seen) ? undefined : dsh.keep() }
+    const context = { dsh, line, given: { ...scene.given, ...control?.given } }
+    const seen = await within(defaultTimeoutMs() * WAITS_PER_SCENE, 'the contract to finish', scene.play(context))
+    const rows = await checkRows(dsh, scene.leavesOut)
+    const isFine = control || (holds(seen) && rows.length === 0)
+    return { seen, rows, ...traceOf(dsh.instance), kept: isFine ? undefined : dsh.keep() }
   } catch (error) {
-    const trace = dsh ? traceOf(dsh.lab) : { standIn: false, timeline: [] }
-    return { ...trace, error: messageOf(error), kept: control ? undefined : dsh?.keep() }
+    const trace = dsh ? traceOf(dsh.instance) : { standIn: false, timeline: [] }
+    const rows = dsh ? await checkRows(dsh, scene.leavesOut) : []
+    return { ...trace, rows, error: messageOf(error), kept: control ? undefined : dsh?.keep() }
   } finally {
     await dsh?.close()
   }
 }
 
-function traceOf(lab: Lab): Trace {
-  const { runtime, plans, lastRun } = lab
+function traceOf(instance: Instance): Trace {
+  const { line, plans, lastEvents } = instance
   return {
-    standIn: lab.wasReported('stand-in'),
-    adapter: [...new Set(plans.map(({ launch }) => adapterFor(runtime, launch).package))].join(', ') || undefined,
-    timeline: timelineOf(lastRun?.events ?? []),
+    standIn: instance.wasReported('stand-in'),
+    adapter: [...new Set(plans.map(({ launch }) => adapterFor(line, launch).package))].join(', ') || undefined,
+    timeline: timelineOf(lastEvents),
   }
 }

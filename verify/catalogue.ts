@@ -7,9 +7,11 @@ import { kitModule } from '../files/kit-files.ts'
 import { InputError, messageOf } from '../files/errors.ts'
 import { readBytes, shownPath } from '../files/files.ts'
 import { validateValue } from '../files/validate.ts'
-import type { Contract } from './contract.ts'
+import { type Contract, onLine } from './contract.ts'
+import { LINE_NAMES, type LineName, NEWEST } from '../kit/harness/lines/index.ts'
 
 export interface Entry {
+  /** As it reads on the line that was asked for. */
   contract: Contract
   /** The user's file that it came from; absent for the kit's own. */
   file?: string
@@ -27,6 +29,7 @@ const contractSchema = z
     needs: z.array(z.enum(CAPABILITIES)).optional(),
     setup: anything,
     given: anything,
+    leavesOut: z.array(z.string()).optional(),
     scene: anything,
     run: code,
     judge: code,
@@ -40,7 +43,7 @@ const contractSchema = z
   )
 
 /** The kit's contracts, area by area, and then those in the user's files. */
-export async function loadContracts(userFiles: string[]): Promise<Entry[]> {
+export async function loadContracts(userFiles: string[], line: LineName = NEWEST): Promise<Entry[]> {
   const here = kitModule('verify/catalogue')
   const ownFiles = globSync(`contracts/*/*${extname(here)}`, {
     cwd: dirname(here),
@@ -57,14 +60,16 @@ export async function loadContracts(userFiles: string[]): Promise<Entry[]> {
       throw new InputError(`${file ?? 'catalogue'}: the id "${contract.id}" is already taken. Choose another.`)
     seen.add(contract.id)
   }
-  return entries
+  return entries.map((entry) => ({ ...entry, contract: onLine(entry.contract, line) }))
 }
 
 async function contractsIn(file: string): Promise<Contract[]> {
   const exported: unknown = (await import(pathToFileURL(file).href)).default
   const contracts = [exported ?? []].flat() as Contract[]
   for (const [index, contract] of contracts.entries()) {
-    validateValue(contractSchema, contract, `${shownPath(file)}: contract ${contract?.id ?? index + 1}`)
+    const where = `${shownPath(file)}: contract ${contract?.id ?? index + 1}`
+    for (const line of LINE_NAMES)
+      validateValue(contractSchema, contract instanceof Object ? onLine(contract, line) : contract, where)
   }
   return contracts
 }

@@ -1,17 +1,18 @@
 import type { Capability } from '../kit/harness/capabilities.ts'
-import type { Dsh } from '../kit/harness/dsh.ts'
-import type { DshOptions } from '../kit/harness/home/options.ts'
+import type { Dsh } from '../kit/testing/dsh.ts'
+import type { DshOptions } from '../kit/testing/dsh.ts'
 import type { Line } from '../kit/harness/lines/line.ts'
 import type { Checker } from '../kit/testing/checks.ts'
+import { forLine, type LineName, type PerLine } from '../kit/harness/lines/index.ts'
 
 /** The handle's options, or a function that makes them for the line of DSH under test. */
 export type Setup = DshOptions | ((line: Line) => DshOptions)
 
-export interface Stage<Given> {
+export interface Context<Given> {
   dsh: Dsh
   /** Inputs that a control may change. Assertions never read them, or the sabotage would change both sides. */
   given: Given
-  /** The values that differ between release lines of DSH. */
+  /** What this DSH's line is expected to do, and what was observed of how to drive it. */
   line: Line
 }
 
@@ -19,7 +20,9 @@ export interface Stage<Given> {
 export interface Scene<Given, Seen> {
   setup?: Setup
   given?: Given
-  play(stage: Stage<Given>): Promise<Seen>
+  /** The ids of the rows that are meant not to start. Any other that DSH leaves out fails the contract. */
+  leavesOut?: string[]
+  play(context: Context<Given>): Promise<Seen>
 }
 
 /** One sabotage of the set-up, under which the contract's own checks must fail. A crash or time-out does not count. */
@@ -49,7 +52,7 @@ interface Claim<Given> {
 
 /** A contract with a DSH of its own. */
 export interface OwnContract<Given> extends Claim<Given>, Omit<Scene<Given, void>, 'play'> {
-  run(stage: Stage<Given> & { check: Checker }): Promise<void>
+  run(context: Context<Given> & { check: Checker }): Promise<void>
 }
 
 /** A contract that judges what a shared scene saw. */
@@ -58,16 +61,30 @@ export interface SceneContract<Given, Seen> extends Claim<Given> {
   judge(view: { seen: Seen; check: Checker; line: Line }): void
 }
 
+/** A contract as it reads on one line. */
 export type Contract = OwnContract<object> | SceneContract<object, unknown>
+
+type Varying = 'claim' | 'hazard' | 'needs' | 'control'
+
+/** A contract as it is written: where lines really differ, these keys take a value for each. */
+type Stated<Kind> = Omit<Kind, Varying> & {
+  [Key in keyof Kind as Key & Varying]: Kind[Key] | PerLine<Kind[Key]>
+}
 
 export function defineScene<Seen, Given extends object = object>(scene: Scene<Given, Seen>): Scene<Given, Seen> {
   return scene
 }
 
 export function defineContract<Given extends object = object, Seen = unknown>(
-  contract: OwnContract<Given> | SceneContract<Given, Seen>,
+  contract: Stated<OwnContract<Given>> | Stated<SceneContract<Given, Seen>>,
 ): Contract {
   return contract as Contract
+}
+
+export function onLine(contract: Contract, name: LineName): Contract {
+  const { claim, hazard, needs, control } = contract
+  const varying = Object.entries({ claim, hazard, needs, control }).map(([key, value]) => [key, forLine(value, name)])
+  return { ...contract, ...Object.fromEntries(varying) }
 }
 
 /** What is played for a contract: its shared scene, or else itself. */

@@ -7,6 +7,7 @@ import type { Case } from '../kit/runner/suite.ts'
 import { type Attempt, attempt, passed, type Playings } from './attempt.ts'
 import { type Entry, loadContracts } from './catalogue.ts'
 import { type Contract, sceneOf } from './contract.ts'
+import { lineOf } from '../kit/harness/survey/line.ts'
 
 export interface VerifyJob {
   ids: string[]
@@ -20,7 +21,8 @@ export interface VerifyJob {
 
 export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[]> {
   const runtime = await resolveRuntime()
-  const entries = (await loadContracts(job.files)).filter(({ contract }) => job.ids.includes(contract.id))
+  const line = await lineOf(runtime)
+  const entries = (await loadContracts(job.files, line.name)).filter(({ contract }) => job.ids.includes(contract.id))
   const byScene = Map.groupBy(
     entries.map(({ contract }) => contract),
     sceneOf,
@@ -39,7 +41,7 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
     const startedAt = performance.now()
     const attempts: Attempt[] = []
     for (const playings of rounds)
-      attempts.push(await attempt(runtime, contract, { playings, peers: byScene.get(sceneOf(contract)) ?? [] }))
+      attempts.push(await attempt(line, contract, { playings, peers: byScene.get(sceneOf(contract)) ?? [] }))
     const failures = attempts.filter((one) => !passed(one))
     const shown = (failures[0] ?? attempts[0]) as Attempt
     const flaky = failures.length > 0 && failures.length < attempts.length
@@ -58,7 +60,7 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
         ...(flaky ? [`Failed ${failures.length} of ${attempts.length} runs.`] : []),
         ...(shown.kept ? [shown.kept] : []),
       ],
-      ...(job.controls && verdictOnControl(contract, await attempt(runtime, contract, 'control'))),
+      ...(job.controls && verdictOnControl(contract, await attempt(line, contract, 'control'))),
     }
   }
 

@@ -7,8 +7,9 @@ import { EnvironmentError } from '../files/errors.ts'
 import { nearest } from '../files/nearest.ts'
 import type { Result } from '../kit/report/results.ts'
 import { runSuite } from '../kit/runner/run-suite.ts'
-import type { Entry } from './catalogue.ts'
+import { type Entry, loadContracts } from './catalogue.ts'
 import type { VerifyJob } from './suite.ts'
+import { lineNameOf } from '../kit/harness/lines/index.ts'
 
 /** More contracts than cores, since each spends part of its time waiting; a cap, since each holds a DSH in memory. */
 const CONCURRENCY = Math.min(availableParallelism() * 2, 12)
@@ -19,7 +20,10 @@ export async function preflight(
   entries: Entry[],
   required: string[],
 ): Promise<VerifyJob['presence']> {
-  const needed = new Set<string>([...required, ...entries.flatMap(({ contract }) => contract.needs ?? [])])
+  const ids = new Set(entries.map(({ contract }) => contract.id))
+  const onThisLine = await loadContracts(filesOf(entries), lineNameOf(runtime.version))
+  const needs = onThisLine.flatMap(({ contract }) => (ids.has(contract.id) && contract.needs) || [])
+  const needed = new Set<string>([...required, ...needs])
   const probes = CAPABILITIES.filter((name) => needed.has(name)).map(
     async (name) => [name, await presenceOf(runtime, name)] as const,
   )
@@ -37,6 +41,10 @@ export async function preflight(
   )
 }
 
+function filesOf(entries: Entry[]): string[] {
+  return [...new Set(entries.flatMap(({ file }) => file ?? []))]
+}
+
 function withGuess(name: string): string {
   if ((CAPABILITIES as string[]).includes(name)) return name
   const guess = nearest(name, CAPABILITIES)
@@ -50,7 +58,7 @@ export async function runContracts(
   onResult: (result: Result) => void,
 ): Promise<Result[]> {
   const ids = entries.map(({ contract }) => contract.id)
-  const job: VerifyJob = { ...options, ids, files: [...new Set(entries.flatMap(({ file }) => file ?? []))] }
+  const job: VerifyJob = { ...options, ids, files: filesOf(entries) }
   const results = await runSuite<Result>({
     module: kitModule('verify/suite'),
     argument: job,

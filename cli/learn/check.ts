@@ -20,13 +20,14 @@ export function defineCheck(learn: Command): void {
     const context = await shared.contextOf(word, options)
     const { course, progress, selection } = context
     const folder = lessonFolder(course, selection.id)
-    await shared.useGradingRuntime(options)
     if (course.isLearners && linksAreBroken(course.root)) {
       shared.warn(`your editor cannot find its types. Renew the links: dsh-kit learn init ${shownPath(course.root)}`)
     }
 
-    const live = startLiveLine(process.stderr, () => `checking ${selection.id}`)
-    const outcomes = await grade({ folder, parts: selection.parts.map(({ name }) => name) }).finally(live.stop)
+    const outcomes = await shared.onGradingRuntime(options, () => {
+      const live = startLiveLine(process.stderr, () => `checking ${selection.id}`)
+      return grade({ folder, parts: selection.parts.map(({ name }) => name) }).finally(live.stop)
+    })
     const ran = outcomes.filter(({ missing }) => missing.length === 0)
     await progress.update(selection.id, Object.fromEntries(ran.map(({ part, done }) => [part, { done }])))
 

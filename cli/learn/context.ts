@@ -9,7 +9,7 @@ import { Progress } from '../../kit/learn/course/progress.ts'
 import { select, type Selection } from '../../kit/learn/selection.ts'
 import { fit } from '../../kit/learn/views/fit.ts'
 import { paintFor } from '../../kit/report/terminal/paint.ts'
-import { addRuntimeOptions, type RuntimeOptions, useRuntime } from '../runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime } from '../runtime-option.ts'
 
 /** Shorter than other commands' deadline, since a learner is watching. */
 const TIMEOUT_SECONDS = 15
@@ -49,8 +49,11 @@ export function addGradingOptions(command: Command): Command {
   return command
 }
 
-export function useGradingRuntime(options: RuntimeOptions): Promise<Runtime> {
-  return useRuntime({ timeout: TIMEOUT_SECONDS, ...options })
+export function onGradingRuntime<Value>(
+  options: RuntimeOptions,
+  work: (runtime: Runtime) => Value,
+): Promise<Awaited<Value>> {
+  return onRuntime({ timeout: TIMEOUT_SECONDS, ...options }, work)
 }
 
 export function print(text: string): void {

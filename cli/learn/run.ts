@@ -23,7 +23,11 @@ async function run(word: string | undefined, options: shared.LessonOptions & Run
   const { demo } = selection.lesson
   if (!demo) throw new InputError(`lesson ${selection.id} is not one turn. ${readme} shows how to run it by hand.`)
 
-  const { run, problem = '', asTheirs } = await playDemo(folder, demo, await shared.useGradingRuntime(options))
+  const {
+    run,
+    problem = '',
+    asTheirs,
+  } = await shared.onGradingRuntime(options, (runtime) => playDemo(folder, demo, runtime))
   console.log(redact(asTheirs(run ? renderTranscript(run, shared.paint) : printable(problem))))
   const goThere = shownPath(folder) === '.' ? '' : `  cd ${shellQuote(shownPath(folder))}\n`
   console.log(`\n${shared.paint('bold', 'The same by hand')} (DSH is real; the model is the script ${demo.script})`)

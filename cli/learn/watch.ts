@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks'
 import { emitKeypressEvents, type Key } from 'node:readline'
 import type { Command } from 'commander'
 import { messageOf } from '../../files/errors.ts'
@@ -24,10 +25,11 @@ export function defineWatch(learn: Command): void {
   shared.addLessonArguments(command).option('--poll', 'look for changes on a timer, for a mount with no change events')
   shared.addGradingOptions(command).action(async (word: string | undefined, options: WatchOptions) => {
     const { course, selection } = await shared.contextOf(word, options)
-    await shared.useGradingRuntime(options)
-    const session = new Session(course, await allLessons(), selection, options.poll ?? false)
-    await readKeys((key) => session.press(key))
-    await session.close()
+    await shared.onGradingRuntime(options, async () => {
+      const session = new Session(course, await allLessons(), selection, options.poll ?? false)
+      await readKeys(AsyncResource.bind((key) => session.press(key)))
+      await session.close()
+    })
   })
 }
 

@@ -1,5 +1,5 @@
 import type { OfferedTool } from '../../mock-llm/index.ts'
-import type { Dsh } from '../harness/dsh.ts'
+import type { Dsh } from '../testing/dsh.ts'
 import type { Run } from '../harness/run.ts'
 import { clip, indent } from '../../files/text.ts'
 import { redact } from '../secrets/redact.ts'
@@ -19,7 +19,7 @@ export function offerOf({ requests }: Run, dsh: Dsh): Offer {
   const text = [system, ...messages.map((message) => message.text)]
     .join('\n')
     .replaceAll(dsh.workspace.path, '<workspace>')
-    .replaceAll(dsh.lab.root.path, '<run>')
+    .replaceAll(dsh.instance.root.path, '<run>')
     .replaceAll(/(?<=127\.0\.0\.1:)\d+/g, '<port>')
   return { tools, lines: text.split('\n').filter((line) => line.trim() !== '') }
 }

@@ -1,4 +1,4 @@
-import { type Dsh, openDsh } from '../harness/dsh.ts'
+import { type Dsh, openDsh } from '../testing/dsh.ts'
 import { tail } from '../process/errors.ts'
 import { adapterFor } from '../harness/home/kit-layer.ts'
 import type { Launch } from '../harness/home/options.ts'
@@ -16,6 +16,7 @@ import { install, pack } from './install.ts'
 import { mountInstalled } from './mount.ts'
 import { Steps } from './steps.ts'
 import type { Subject } from './subject.ts'
+import type { Line } from '../harness/lines/line.ts'
 
 export interface CheckOptions {
   profile: string
@@ -46,12 +47,12 @@ export async function checkPlugin(
   try {
     const mounted = await prepare(dsh, subject, options, steps)
     if (!mounted) return { results: steps.results, added: undefined }
-    const patches = [...(mounted.patches ?? []), ...(options.patches.length > 0 ? [backToMock(runtime)] : [])]
-    const firstBoot = dsh.lab.plans.length
+    const patches = [...(mounted.patches ?? []), ...(options.patches.length > 0 ? [backToMock(dsh.instance.line)] : [])]
+    const firstBoot = dsh.instance.plans.length
     const added = await exercise(dsh, { ...mounted, patches, profile, imports: [PLUGIN_WATCH] }, stock, steps)
     const failure = steps.results.findLast(({ status }) => status === 'fail')
     // A kept home reruns its newest process, and only the first turn needs no orders from the kit.
-    dsh.lab.plans.splice(firstBoot + 1)
+    dsh.instance.plans.splice(firstBoot + 1)
     if (failure) failure.rerun = dsh.keep()
     return { results: steps.results, added }
   } finally {
@@ -74,7 +75,7 @@ async function prepare(dsh: Dsh, subject: Subject, options: CheckOptions, steps:
     const source = subject.kind === 'folder' ? readPackage(subject.source) : undefined
     return void steps.add('install', [
       ...installed,
-      ...(source ? declaredCopies(dsh.lab.runtime, source.manifest) : []),
+      ...(source ? declaredCopies(dsh.instance.runtime, source.manifest) : []),
     ])
   }
   const notes = installed.manifest.dsh?.bundle
@@ -85,7 +86,7 @@ async function prepare(dsh: Dsh, subject: Subject, options: CheckOptions, steps:
   steps.add('install', [], { notes })
   steps.translate = inUsersTerms(installed, subject)
   const isWhole = steps.add('files', missingFiles(installed, subject))
-  const isAlone = steps.add('copies', secondCopies(dsh.lab.runtime, dsh.home.at(`profiles/${profile}`), installed))
+  const isAlone = steps.add('copies', secondCopies(dsh.instance.runtime, dsh.home.at(`profiles/${profile}`), installed))
   return isWhole && isAlone ? mountInstalled(installed, patches, config) : undefined
 }
 
@@ -99,8 +100,8 @@ async function stockOffer(dsh: Dsh, profile: string): Promise<Offer> {
 }
 
 /** A user's patch may name a real provider. This goes after it. */
-function backToMock(runtime: Runtime): Patch {
-  const adapter = adapterFor(runtime, {})
+function backToMock(line: Line): Patch {
+  const adapter = adapterFor(line, {})
   return [
     { id: adapter.row, disabled: false, config: adapter.config({}) },
     { id: 'agent-default-model', config: adapter.selection },

@@ -4,7 +4,7 @@ import { type InstalledPackage, type Manifest, readPackage, SCOPE } from '../run
 import type { Runtime } from '../runtimes/runtime.ts'
 import type { Diagnosis } from '../diagnose/index.ts'
 import { bundleRows } from './mount.ts'
-import { lineOf } from '../harness/lines/index.ts'
+import { BUNDLES } from '../harness/home/stock-rows.ts'
 
 const MANIFESTS = ['**/node_modules/[!@]*/package.json', '**/node_modules/@*/*/package.json']
 const CORDIS = `${SCOPE}cordis`
@@ -14,9 +14,7 @@ const CORDIS = `${SCOPE}cordis`
  * A second copy of a plain library, such as schemastery, does no harm.
  */
 function singletons(runtime: Runtime): Map<string, InstalledPackage | undefined> {
-  const rows = lineOf(runtime)
-    .bundles.flatMap((name) => runtime.package(name) ?? [])
-    .flatMap(bundleRows)
+  const rows = BUNDLES.flatMap((name) => runtime.package(name) ?? []).flatMap(bundleRows)
   const names = [CORDIS, ...rows.map(({ name }) => name)]
   return new Map(names.map((name) => [name, runtime.shipped.get(name)])).set('cordis', runtime.package(CORDIS))
 }

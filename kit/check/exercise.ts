@@ -1,4 +1,4 @@
-import type { Dsh } from '../harness/dsh.ts'
+import type { Dsh } from '../testing/dsh.ts'
 import type { Launch } from '../harness/home/options.ts'
 import { ProcessError, tail } from '../process/errors.ts'
 import type { Run } from '../harness/run.ts'
@@ -7,7 +7,6 @@ import * as diagnose from '../diagnose/index.ts'
 import type { Diagnosis } from '../diagnose/index.ts'
 import { describeAdditions, type Offer, offerOf, whatIsNew } from './additions.ts'
 import type { Steps } from './steps.ts'
-import { lineOf } from '../harness/lines/index.ts'
 
 export const TASK = 'Say hello.'
 export const ANSWER = 'Hello.'
@@ -57,7 +56,7 @@ export async function exercise(
 
 /** One more process serves both: the way that tools are presented has no bearing on reading a log. */
 async function reopenAndCodeMode(dsh: Dsh, launch: Launch, sessionId: string, steps: Steps): Promise<void> {
-  const { codeMode } = lineOf(dsh.lab.runtime).core
+  const { codeMode } = dsh.instance.line.core
   const rows = codeMode.rows[launch.profile ?? '']
   const patches = [...(launch.patches ?? []), [{ id: 'tools', config: { mode: codeMode.mode } }]]
   const warm = await dsh.warm({ ...launch, rows, patches }).catch((error: unknown) => whyBroken(dsh, error))

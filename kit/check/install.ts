@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Dsh } from '../harness/dsh.ts'
+import type { Dsh } from '../testing/dsh.ts'
 import { defaultTimeoutMs } from '../process/deadline.ts'
 import { ProcessError, tail } from '../process/errors.ts'
 import { type InstalledPackage, readPackage } from '../runtimes/packages.ts'
@@ -27,12 +27,12 @@ function deadlineMs(): number {
 
 /** Where the tarball of a folder, or the copy of a given one, stands. pnpm would misread a path that holds `#`. */
 function tarballOf(dsh: Dsh): string {
-  return dsh.lab.root.at('plugin.tgz')
+  return dsh.instance.root.at('plugin.tgz')
 }
 
 /** Runs none of the package's scripts, and writes nothing into its folder. */
 export async function pack(dsh: Dsh, folder: string): Promise<Diagnosis[]> {
-  dsh.lab.addPnpm()
+  dsh.instance.addPnpm()
   const flags = [
     ...LAYOUT,
     '--config.ignore-scripts=true',
@@ -50,7 +50,13 @@ export async function install(dsh: Dsh, subject: Subject, profile: string): Prom
   if (subject.kind === 'tarball') copyFileSync(subject.source, tarballOf(dsh))
   const folder = dsh.home.at(`profiles/${profile}`)
   const spec = subject.kind === 'spec' ? subject.source : tarballOf(dsh)
-  const flags = [...LAYOUT, ...QUICK_RETRIES, '--config.update-notifier=false', '--store-dir', dsh.lab.root.at('store')]
+  const flags = [
+    ...LAYOUT,
+    ...QUICK_RETRIES,
+    '--config.update-notifier=false',
+    '--store-dir',
+    dsh.instance.root.at('store'),
+  ]
 
   // pnpm runs in the profile's folder, from where it would not see the project's registries.
   mkdirSync(folder, { recursive: true })

@@ -1,4 +1,4 @@
-import type { Dsh } from '../harness/dsh.ts'
+import type { Instance } from '../harness/instance.ts'
 import { type ProcessError, tail } from '../process/errors.ts'
 import { endingOf } from '../harness/run.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
@@ -22,8 +22,8 @@ const FAILED_ROW = /^.*failed to (?:import|apply) loader entry (\S+) \((.*?)\): 
  */
 export async function diagnoseBoot(
   stderr: string,
-  dsh?: Dsh,
-  runtime: Runtime | undefined = dsh?.lab.runtime,
+  dsh?: { instance: Instance },
+  runtime: Runtime | undefined = dsh?.instance.runtime,
 ): Promise<Diagnosis[]> {
   const text = stderr.slice(-TRACE_CHARACTERS)
   const found = [
@@ -36,8 +36,8 @@ export async function diagnoseBoot(
 }
 
 /** Why the handle's newest process failed a wait on it: it hung, flooded, crashed or was ended by a plugin. */
-export async function diagnoseFailedWait(error: ProcessError, dsh: Dsh): Promise<Diagnosis[]> {
-  const plan = dsh.lab.plans.at(-1)
+export async function diagnoseFailedWait(error: ProcessError, dsh: { instance: Instance }): Promise<Diagnosis[]> {
+  const plan = dsh.instance.plans.at(-1)
   const ending = plan && endingOf(plan, {})
   if (ending?.exitCall) return diagnoseEnding(ending)
   const told = error.mishap === 'flooded' ? [] : await diagnoseBoot(error.stderr, dsh)
@@ -56,11 +56,11 @@ function rowFailures(stderr: string): RowFailure[] {
   )
 }
 
-function repeatedId(stderr: string, dsh: Dsh | undefined): Diagnosis[] {
+function repeatedId(stderr: string, dsh: { instance: Instance } | undefined): Diagnosis[] {
   const id = /duplicate loader entry id: (.*)/.exec(stderr)?.[1]
   if (id === undefined) return []
   const places = (dsh ? layersOf(dsh) : []).flatMap((layer) => {
-    const isOurs = layer.file.path.startsWith(dsh?.lab.root.at('kit') ?? '')
+    const isOurs = layer.file.path.startsWith(dsh?.instance.root.at('kit') ?? '')
     return insertedRows(layer.file)
       .filter(({ row }) => String(row.id) === id)
       .map(({ row, at }) => (isOurs ? `the row that mounts ${shownPlace(row.name)}` : describeLayer(layer, at)))
@@ -93,7 +93,7 @@ function badPatchFile(stderr: string): Diagnosis[] {
   ]
 }
 
-function crash(stderr: string, dsh?: Dsh, runtime?: Runtime): Diagnosis[] {
+function crash(stderr: string, dsh?: { instance: Instance }, runtime?: Runtime): Diagnosis[] {
   const warning = /^.*did not activate(?:\n.+){0,10}/m.exec(stderr)?.[0]
   if (warning) return [{ cause: `Not every row started: ${tail(warning)}`, cure: 'Mend or disable those rows.' }]
   const hasCrashed = /^Node\.js v\d|^dsh: fatal load failure/m.test(stderr)

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Dsh } from '../harness/dsh.ts'
+import type { Instance } from '../harness/instance.ts'
 import type { Row } from '../harness/home/patch.ts'
 import { bundlePatches, findPackage, type InstalledPackage, readPackage } from '../runtimes/packages.ts'
 import { type DataPath, readYaml, type YamlFile } from '../../files/yaml-file.ts'
@@ -40,18 +40,22 @@ export function bundlesOf(folder: string): string[] | undefined {
 }
 
 /** The profile and the `--patch` files of the handle's newest process. */
-export function lastBoot(dsh: Dsh): { profile?: string; patches: string[] } {
-  const args = dsh.lab.plans.at(-1)?.command.args ?? []
+export function lastBoot(dsh: { instance: Instance }): { profile?: string; patches: string[] } {
+  const args = dsh.instance.plans.at(-1)?.command.args ?? []
   const valuesOf = (flag: string): string[] => args.filter((_arg, index) => args[index - 1] === flag)
   return { profile: valuesOf('--profile')[0], patches: valuesOf('--patch') }
 }
 
 /** The layers of the handle's newest process, in the order that DSH applies them. */
-export function layersOf(dsh: Dsh): Layer[] {
+export function layersOf(dsh: { instance: Instance }): Layer[] {
   const { profile, patches } = lastBoot(dsh)
-  const folder = dsh.home.at(`profiles/${profile}`)
-  const bundles = (bundlesOf(folder) ?? []).map((name) => dsh.lab.runtime.package(name) ?? findPackage(name, folder))
-  const files = [join(folder, 'cordis.patch.yml'), dsh.home.at('cordis.patch.yml'), ...patches].filter(existsSync)
+  const folder = dsh.instance.home.at(`profiles/${profile}`)
+  const bundles = (bundlesOf(folder) ?? []).map(
+    (name) => dsh.instance.runtime.package(name) ?? findPackage(name, folder),
+  )
+  const files = [join(folder, 'cordis.patch.yml'), dsh.instance.home.at('cordis.patch.yml'), ...patches].filter(
+    existsSync,
+  )
   return [...bundles.flatMap(bundleLayer), ...files.map((file) => ({ file: readYaml(file) }))]
 }
 

@@ -1,7 +1,7 @@
 import type { Runtime } from '../runtimes/runtime.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import { type Diagnosis, quoted, shownPlace } from './diagnosis.ts'
-import { STOCK_PROFILES, surveyStock } from './survey.ts'
+import { STOCK_PROFILES, surveyStock } from '../harness/survey/stock.ts'
 
 const PENDING = /^[ \t-]*([^\s-].*?): pending \(waiting for services?: (.*?)\)/gm
 

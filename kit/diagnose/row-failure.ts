@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { Dsh } from '../harness/dsh.ts'
+import type { Instance } from '../harness/instance.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import { type Diagnosis, placeIn, shownPlace } from './diagnosis.ts'
 import { lastBoot } from './layers.ts'
@@ -22,7 +22,7 @@ export interface RowFailure {
   trace: string
 }
 
-export function diagnoseRow(failure: RowFailure, dsh?: Dsh, runtime?: Runtime): Diagnosis {
+export function diagnoseRow(failure: RowFailure, dsh?: { instance: Instance }, runtime?: Runtime): Diagnosis {
   const { id, name, message, trace } = failure
   const diagnosis = diagnoseDefinition(message, dsh) ??
     missingInject(message) ??
@@ -81,7 +81,11 @@ const MODULE_CURES: [RegExp, cure: string][] = [
   [/is not defined by "exports"|No "exports" main/, 'Add that path to "exports" in package.json.'],
 ]
 
-function badModule({ id, name, message, trace }: RowFailure, dsh?: Dsh, runtime?: Runtime): Diagnosis | undefined {
+function badModule(
+  { id, name, message, trace }: RowFailure,
+  dsh?: { instance: Instance },
+  runtime?: Runtime,
+): Diagnosis | undefined {
   const cure = MODULE_CURES.find(([pattern]) => pattern.test(message))?.[1]
   const subject = `The row "${id}" (${shownPlace(name)})`
   if (cure) return { cause: `${subject} cannot be loaded: ${message}`, cure }
@@ -94,7 +98,7 @@ function badModule({ id, name, message, trace }: RowFailure, dsh?: Dsh, runtime?
 }
 
 /** DSH's trace has no line for a syntax error in an ES module. Node's parser gives it, and runs nothing. */
-function syntaxErrorPlace(name: string, message: string, dsh: Dsh | undefined): string | undefined {
+function syntaxErrorPlace(name: string, message: string, dsh: { instance: Instance } | undefined): string | undefined {
   const folders = (dsh ? lastBoot(dsh).patches : []).map(dirname)
   const own = name.startsWith('file:')
     ? [fileURLToPath(name)]

@@ -1,4 +1,4 @@
-import type { Dsh } from '../harness/dsh.ts'
+import type { Instance } from '../harness/instance.ts'
 import { kitModule } from '../../files/kit-files.ts'
 import type { Sighting } from '../in-dsh/plugin-watch.ts'
 
@@ -7,10 +7,10 @@ export const PLUGIN_WATCH: string = kitModule('kit/in-dsh/plugin-watch')
 
 /** What the watch saw in the handle's processes, newest first. */
 export function sightings<Kind extends Sighting['kind']>(
-  dsh: Dsh | undefined,
+  dsh: { instance: Instance } | undefined,
   kind: Kind,
 ): Extract<Sighting, { kind: Kind }>[] {
-  return (dsh?.lab.plans ?? [])
+  return (dsh?.instance.plans ?? [])
     .flatMap((plan) => plan.reports())
     .flatMap((entry) => (entry.type === 'note' && entry.topic === 'sighting' ? (entry.data as Sighting) : []))
     .filter((sighting): sighting is Extract<Sighting, { kind: Kind }> => sighting.kind === kind)

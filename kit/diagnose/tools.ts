@@ -1,4 +1,4 @@
-import type { Dsh } from '../harness/dsh.ts'
+import type { Instance } from '../harness/instance.ts'
 import type { ToolCall } from '../harness/session/events.ts'
 import type { ToolSighting } from '../in-dsh/plugin-watch.ts'
 import { nearest } from '../../files/nearest.ts'
@@ -9,7 +9,7 @@ const ONE_ENTRY_EACH =
   'defineTool takes one entry for each argument, such as parameters: { text: { type: "string", required: true } }.'
 
 /** The tools that DSH refused and that were never registered after all, even if the plugin caught the error. */
-export function diagnoseRefusedTools(dsh: Dsh): Diagnosis[] {
+export function diagnoseRefusedTools(dsh: { instance: Instance }): Diagnosis[] {
   const tools = sightings(dsh, 'tool')
   const accepted = new Set(tools.filter(({ refusal }) => !refusal).map(({ name }) => name))
   const refused = tools.filter(({ name, refusal }) => refusal && !accepted.has(name))
@@ -17,7 +17,7 @@ export function diagnoseRefusedTools(dsh: Dsh): Diagnosis[] {
 }
 
 /** A diagnosis, if `message` is DSH's refusal of a tool definition. */
-export function diagnoseDefinition(message: string, dsh?: Dsh): Diagnosis | undefined {
+export function diagnoseDefinition(message: string, dsh?: { instance: Instance }): Diagnosis | undefined {
   const tools = sightings(dsh, 'tool')
   const refused = tools.find(({ refusal }) => refusal && message.includes(refusal))
   if (refused || /unsupported JSON schema|must declare output/.test(message)) return refusedTool(message, refused)
@@ -77,7 +77,7 @@ function strayField({ fields }: ToolSighting): string | undefined {
 }
 
 /** Why DSH threw away a tool's result. Any other error of a call speaks for itself, and gives nothing. */
-export function diagnoseCall({ tool, result = '' }: ToolCall, dsh?: Dsh): Diagnosis[] {
+export function diagnoseCall({ tool, result = '' }: ToolCall, dsh?: { instance: Instance }): Diagnosis[] {
   const [, name = tool, violations] = /tool "(.*?)" returned invalid output: (.*)/.exec(result) ?? []
   if (violations === undefined) return []
   const place = sightings(dsh, 'tool').find((seen) => seen.name === name)?.place

@@ -1,5 +1,5 @@
 import type { ModelRequest } from '../../mock-llm/index.ts'
-import type { Dsh } from '../harness/dsh.ts'
+import type { Instance } from '../harness/instance.ts'
 import type { Run } from '../harness/run.ts'
 import { messageOf } from '../../files/errors.ts'
 import { type Diagnosis, distinct, shownPlace } from './diagnosis.ts'
@@ -7,7 +7,10 @@ import { sightings } from './sightings.ts'
 import { diagnoseDefinition } from './tools.ts'
 
 /** Why a turn ended in an error; nothing if it did not. */
-export function diagnoseTurn({ end, requests }: Pick<Run, 'end' | 'requests'>, dsh?: Dsh): Diagnosis[] {
+export function diagnoseTurn(
+  { end, requests }: Pick<Run, 'end' | 'requests'>,
+  dsh?: { instance: Instance },
+): Diagnosis[] {
   if (!end?.error) return []
   const { code, message } = end.error
   const known = promptVariable(message, dsh) ?? diagnoseDefinition(message, dsh) ?? missingInject(message)
@@ -40,7 +43,7 @@ function refusedRequest(problem: string): Diagnosis {
   return { cause, cure: 'Make the script and the request agree.' }
 }
 
-function promptVariable(message: string, dsh: Dsh | undefined): Diagnosis | undefined {
+function promptVariable(message: string, dsh: { instance: Instance } | undefined): Diagnosis | undefined {
   const [, reference, kind, name] = /prompt variable.*? "(\{\{.*?)…?".*?(section|context) "(.*?)"/s.exec(message) ?? []
   if (reference === undefined) return undefined
   const known = /registered variables: (.*)/.exec(message)?.[1]

@@ -1,11 +1,11 @@
-import { type Dsh, openDsh } from '../harness/dsh.ts'
+import { type Dsh, openDsh } from '../testing/dsh.ts'
 import { link } from '../harness/home/plugins.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import { assertBoots } from '../harness/health.ts'
 import type { Shape } from '../in-dsh/config-shape.ts'
 import type { YamlFile } from '../../files/yaml-file.ts'
 import { type Diagnosis, distinct } from '../diagnose/diagnosis.ts'
-import { survey, surveyStock } from '../diagnose/survey.ts'
+import { survey, surveyStock } from '../harness/survey/stock.ts'
 import { configuredRows, examineConfig } from './config.ts'
 import { examineEntries } from './entries.ts'
 import { Findings } from './findings.ts'
@@ -14,6 +14,7 @@ import { examineModules } from './modules.ts'
 import { stackOf } from './stack.ts'
 import { Tree } from './tree.ts'
 import { trial } from './trial.ts'
+import { lineOf } from '../harness/survey/line.ts'
 
 export interface Examination {
   profile: string
@@ -23,12 +24,13 @@ export interface Examination {
 
 /** Examines patches as layers of one boot, in the order given. */
 export async function examine(runtime: Runtime, files: YamlFile[], wantedProfile?: string): Promise<Examination> {
-  const stack = stackOf(runtime, files, wantedProfile)
+  const release = { runtime, line: await lineOf(runtime) }
+  const stack = stackOf(release, files, wantedProfile)
   const { profile } = stack
   const tree = new Tree(stack.layers)
   const findings = new Findings()
-  examineEntries(runtime, stack, tree, findings)
-  examineModules(runtime, tree, findings)
+  examineEntries(release, stack, tree, findings)
+  examineModules(release, tree, findings)
   const matchers = readMatchers(tree, findings)
 
   const dsh = await openDsh({ dsh: runtime.location })
@@ -61,9 +63,9 @@ export async function examine(runtime: Runtime, files: YamlFile[], wantedProfile
 async function configShapes(dsh: Dsh, modules: string[]): Promise<Record<string, Shape>> {
   if (modules.length === 0) return {}
   try {
-    return (await survey(dsh, { profile: 'bare' }, [...new Set(modules)])).shapes
+    return (await survey(dsh.instance, { profile: 'bare' }, [...new Set(modules)])).shapes
   } catch {
-    await assertBoots(dsh.lab.runtime)
+    await assertBoots(dsh.instance.runtime)
     return {}
   }
 }

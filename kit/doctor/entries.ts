@@ -1,10 +1,10 @@
 // Faults in how entries address rows.
 import { isMap, isScalar, isSeq } from 'yaml'
-import type { Runtime } from '../runtimes/runtime.ts'
+import type { Release } from '../harness/home/kit-layer.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import type { DataPath, YamlFile } from '../../files/yaml-file.ts'
 import { describeLayer, insertedRows } from '../diagnose/layers.ts'
-import { STOCK_PROFILES } from '../diagnose/survey.ts'
+import { STOCK_PROFILES } from '../harness/survey/stock.ts'
 import type { Findings } from './findings.ts'
 import { type Stack, stockLayers } from './stack.ts'
 import { type Miss, placeOf, type Tree, type TreeRow, type Written } from './tree.ts'
@@ -12,11 +12,11 @@ import { type Miss, placeOf, type Tree, type TreeRow, type Written } from './tre
 /** The keys that DSH's loader reads from a row. */
 const ROW_KEYS = ['id', 'name', 'config', 'disabled', 'inject', 'group', 'isolate', 'intercept']
 
-export function examineEntries(runtime: Runtime, stack: Stack, tree: Tree, findings: Findings): void {
+export function examineEntries(release: Release, stack: Stack, tree: Tree, findings: Findings): void {
   for (const miss of tree.misses) {
     findings.leftOut.add(miss.written.data)
     if (!miss.written.layer.examined) continue
-    const [cause, cure] = miss.why === 'unknown-id' ? unknownId(miss.written, runtime, stack, tree) : describeMiss(miss)
+    const [cause, cure] = miss.why === 'unknown-id' ? unknownId(miss.written, release, stack, tree) : describeMiss(miss)
     findings.add(placeOf(miss.written, miss.why === 'other-name' ? 'name' : 'id'), cause, cure)
   }
   for (const written of tree.written) if (written.layer.examined) examineKeys(written, findings)
@@ -51,13 +51,13 @@ function describeMiss(miss: Miss): [cause: string, cure: string] {
   ]
 }
 
-function unknownId({ data }: Written, runtime: Runtime, { profile }: Stack, tree: Tree): [cause: string, cure: string] {
+function unknownId({ data }: Written, release: Release, { profile }: Stack, tree: Tree): [cause: string, cure: string] {
   const id = String(data.id)
   const cause = `No row has the id "${id}" on the profile "${profile}", so DSH ignores this entry.`
   const later = tree.find(id)?.history[0]
   if (later) return [cause, `It is inserted only later, at ${placeOf(later)}. Move this entry after that.`]
   const other = STOCK_PROFILES.filter((name) => name !== profile).find((name) =>
-    stockLayers(runtime, name).some(({ file }) => insertedRows(file).some(({ row }) => row.id === id)),
+    stockLayers(release, name).some(({ file }) => insertedRows(file).some(({ row }) => row.id === id)),
   )
   if (other) return [cause, `The profile "${other}" has it: use --profile ${other}.`]
   const byName = tree.rows.find(({ name }) => name === id)?.id

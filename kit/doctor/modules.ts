@@ -3,8 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, isAbsolute, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { distance } from 'fastest-levenshtein'
-import { lineOf } from '../harness/lines/index.ts'
-import type { Runtime } from '../runtimes/runtime.ts'
+import type { Release } from '../harness/home/kit-layer.ts'
 import { shownPath } from '../../files/files.ts'
 import type { Findings } from './findings.ts'
 import { usersPackage } from './packages.ts'
@@ -14,26 +13,26 @@ import { isDisabled, placeOf, type Tree, type Written } from './tree.ts'
 /** So few edits from the name of one of DSH's packages, a name is a slip. */
 const SLIP = 2
 
-export function examineModules(runtime: Runtime, tree: Tree, findings: Findings): void {
+export function examineModules(release: Release, tree: Tree, findings: Findings): void {
   for (const row of tree.rows) {
     const [written] = row.history
     if (written.layer.stock || isDisabled(row)) continue
     if (typeof row.name !== 'string') {
       findings.leftOut.add(written.data)
       findings.add(placeOf(written), 'This inserted row has no "name".', 'Name the package or file that it loads.')
-    } else if (/^(?:[./~]|file:)/.test(row.name)) examinePath(runtime, written, findings)
-    else if (!row.name.includes(':')) examinePackage(runtime, written, findings)
+    } else if (/^(?:[./~]|file:)/.test(row.name)) examinePath(release, written, findings)
+    else if (!row.name.includes(':')) examinePackage(release, written, findings)
   }
 }
 
-function examinePath(runtime: Runtime, written: Written, findings: Findings): void {
-  const { version } = runtime
+function examinePath(release: Release, written: Written, findings: Findings): void {
+  const { version } = release.runtime
   const { data, layer } = written
   const { name } = data
   const place = placeOf(written, 'name')
   const isUrl = name.startsWith('file:///') && URL.canParse(name)
   const path = isUrl ? fileURLToPath(name) : resolve(dirname(layer.file.path), name)
-  const startsAtPatch = lineOf(runtime).core.namesStartAtPatchFile || profileBundles(layer.file) !== undefined
+  const startsAtPatch = release.line.core.namesStartAtPatchFile || profileBundles(layer.file) !== undefined
   const exists = existsSync(path)
 
   if (!exists) findings.leftOut.add(data)
@@ -53,22 +52,24 @@ function examinePath(runtime: Runtime, written: Written, findings: Findings): vo
   }
 }
 
-function examinePackage(runtime: Runtime, written: Written, findings: Findings): void {
+function examinePackage(release: Release, written: Written, findings: Findings): void {
   const { data, layer } = written
   const place = placeOf(written, 'name')
   const name = /^(?:@[^/]*\/)?[^/]*/.exec(data.name)?.[0] ?? ''
-  if (runtime.shipped.has(name)) return
+  if (release.runtime.shipped.has(name)) return
   const folder = dirname(layer.file.path)
-  const found = usersPackage(name, folder) ?? runtime.package(name)
+  const found = usersPackage(name, folder) ?? release.runtime.package(name)
   if (found) return void findings.packages.set(name, found.folder)
 
   findings.leftOut.add(data)
-  const meant = [...runtime.shipped.keys()].find((known) => distance(known, name) <= SLIP || known.endsWith(`/${name}`))
+  const meant = [...release.runtime.shipped.keys()].find(
+    (known) => distance(known, name) <= SLIP || known.endsWith(`/${name}`),
+  )
   if (/\.[cm]?[jt]s$/.test(data.name) && existsSync(resolve(folder, data.name))) {
     const cause = `The relative path ${data.name} will not resolve: DSH takes it for the name of a package.`
     findings.add(place, cause, `Use an absolute path (${resolve(folder, data.name)}).`)
   } else if (meant) {
-    findings.add(place, `DSH ${runtime.version} has no package "${name}".`, `Did you mean "${meant}"?`)
+    findings.add(place, `DSH ${release.runtime.version} has no package "${name}".`, `Did you mean "${meant}"?`)
   } else {
     findings.isPartial = true
     findings.note(place, `not examined: the package "${name}" is not installed here. The profile must have it.`)

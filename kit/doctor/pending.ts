@@ -1,7 +1,7 @@
 // Finds the line to blame for each row that stayed pending in the trial.
 import type { Runtime } from '../runtimes/runtime.ts'
 import { type Diagnosis, quoted } from '../diagnose/diagnosis.ts'
-import { surveyStock } from '../diagnose/survey.ts'
+import { surveyStock } from '../harness/survey/stock.ts'
 import type { Findings } from './findings.ts'
 import { firstExamined, type Stack } from './stack.ts'
 import { isDisabled, placeOf, setterOf, type Tree } from './tree.ts'

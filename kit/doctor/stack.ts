@@ -1,15 +1,13 @@
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { patchText } from '../harness/home/patch.ts'
-import { stockRows } from '../harness/home/stock-rows.ts'
 import { readPackage } from '../runtimes/packages.ts'
-import type { Runtime } from '../runtimes/runtime.ts'
+import { type Release, withNeeds } from '../harness/home/kit-layer.ts'
 import { shownPath } from '../../files/files.ts'
 import { parseYaml, type YamlFile } from '../../files/yaml-file.ts'
 import { bundleLayer, bundlesOf, type Layer } from '../diagnose/layers.ts'
-import { STOCK_PROFILES } from '../diagnose/survey.ts'
+import { STOCK_PROFILES } from '../harness/survey/stock.ts'
 import { usersPackage } from './packages.ts'
-import { lineOf } from '../harness/lines/index.ts'
 
 export interface StackedLayer extends Layer {
   /** True for a patch that the user named. Faults in any other layer are not reported. */
@@ -24,14 +22,14 @@ export interface Stack {
   layers: StackedLayer[]
 }
 
-export function stockLayers(runtime: Runtime, profile: string): Layer[] {
-  const { bundles, coreRows, adapters, stockWire } = lineOf(runtime)
+export function stockLayers(release: Release, profile: string): Layer[] {
+  const { bundles, coreRows, adapters, stockWire } = release.line
   if (profile === 'bare') {
-    const insert = stockRows(runtime, [...coreRows, adapters[stockWire].row])
+    const insert = withNeeds(release, [...coreRows, adapters[stockWire].row])
     return [{ file: parseYaml(patchText([{ insert }]), 'bare'), bundle: bundles[0] }]
   }
   const own = bundles.filter((name, index) => index === 0 || name.includes(profile))
-  return own.flatMap((name) => bundleLayer(runtime.package(name)))
+  return own.flatMap((name) => bundleLayer(release.runtime.package(name)))
 }
 
 /** The bundles of the profile whose folder holds this file; `undefined` if it stands in no profile. */
@@ -39,20 +37,20 @@ export function profileBundles({ path }: YamlFile): string[] | undefined {
   return bundlesOf(dirname(path))
 }
 
-export function stackOf(runtime: Runtime, files: YamlFile[], wanted: string | undefined): Stack {
+export function stackOf(release: Release, files: YamlFile[], wanted: string | undefined): Stack {
   const inProfile = files.find(profileBundles)
   const bundles = (inProfile && profileBundles(inProfile)) ?? []
   const fitting = STOCK_PROFILES.find((name) => {
-    const app = stockLayers(runtime, name).at(-1)
+    const app = stockLayers(release, name).at(-1)
     return app && (bundles.includes(app.bundle ?? '') || files.some((file) => isCopyOf(app, file)))
   })
   const profile = wanted ?? fitting ?? (inProfile ? 'base' : 'headless')
 
   const installed = bundles
-    .filter((name) => !lineOf(runtime).bundles.includes(name))
+    .filter((name) => !release.line.bundles.includes(name))
     .flatMap((name) => bundleLayer(usersPackage(name, dirname(inProfile?.path ?? '.'))))
   const below = [
-    ...stockLayers(runtime, profile).map((layer) => ({ ...layer, stock: true })),
+    ...stockLayers(release, profile).map((layer) => ({ ...layer, stock: true })),
     ...installed.map((layer) => ({ ...layer, stock: false })),
   ]
   // A patch that the profile applies already is examined in that place, and not applied again.

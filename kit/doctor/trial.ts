@@ -1,5 +1,5 @@
 // Boots the patches for real, less what is known to be broken, to see which rows start and which tools there are.
-import type { Dsh } from '../harness/dsh.ts'
+import type { Dsh } from '../testing/dsh.ts'
 import { assertBoots } from '../harness/health.ts'
 import { type Patch, patchText, type Row } from '../harness/home/patch.ts'
 import { ProcessError } from '../process/errors.ts'
@@ -7,7 +7,7 @@ import { endingOf } from '../harness/run.ts'
 import { shownPath } from '../../files/files.ts'
 import * as diagnose from '../diagnose/index.ts'
 import { pendingRows } from '../diagnose/pending.ts'
-import { survey } from '../diagnose/survey.ts'
+import { survey } from '../harness/survey/stock.ts'
 import type { Findings } from './findings.ts'
 import { reportPending } from './pending.ts'
 import { firstExamined, type Stack } from './stack.ts'
@@ -22,27 +22,25 @@ export async function trial(dsh: Dsh, stack: Stack, tree: Tree, findings: Findin
   for (let boots = 1; boots <= MOST_BOOTS; boots++) {
     const patches = files.map((entries) => mended(entries, findings) as Patch)
     const launch = { profile: stack.profile, patches, imports: [diagnose.PLUGIN_WATCH] }
-    const outcome = await survey(dsh, launch).catch((error: unknown) => {
+    const outcome = await survey(dsh.instance, launch).catch((error: unknown) => {
       if (error instanceof ProcessError) return error
       throw error
     })
     const hasFailed = outcome instanceof ProcessError
-    const found = await (hasFailed
-      ? diagnose.diagnoseFailedWait(outcome, dsh)
-      : diagnose.diagnoseBoot(outcome.stderr, dsh))
-    const pending = pendingRows(outcome.stderr)
+    const found = await (hasFailed ? diagnose.diagnoseFailedWait(outcome, dsh) : diagnose.diagnoseBoot('', dsh))
+    const pending = pendingRows(hasFailed ? outcome.stderr : '')
 
     const leftOutBefore = findings.leftOut.size
     for (const failure of found)
       if (!pending.has(failure.row ?? '')) reportFailure(unlinked(failure, dsh, stack, findings), stack, tree, findings)
-    await reportPending(pending, found, { runtime: dsh.lab.runtime, stack, tree, findings })
+    await reportPending(pending, found, { runtime: dsh.instance.runtime, stack, tree, findings })
     if (!hasFailed) {
       noteAids(dsh, findings)
       return outcome.tools
     }
     if (findings.leftOut.size === leftOutBefore) break
   }
-  await assertBoots(dsh.lab.runtime)
+  await assertBoots(dsh.instance.runtime)
   return undefined
 }
 
@@ -92,7 +90,7 @@ function reportFailure(
 /** A package will find DSH's own once it is installed; a lone file will not. */
 function noteAids(dsh: Dsh, findings: Findings): void {
   const folders = [...findings.packages.values()]
-  const aids = dsh.lab.plans
+  const aids = dsh.instance.plans
     .flatMap((plan) => endingOf(plan, {}).aids)
     .filter(({ importer }) => !folders.some((folder) => importer.startsWith(folder)))
   findings.notes.push(...diagnose.diagnoseAids({ aids }).map(diagnose.explain))

@@ -1,7 +1,7 @@
 // A capability is presence only. Whether the thing works is for a contract to find out.
-import { readFileSync } from 'node:fs'
 import { execa } from 'execa'
-import { globSync } from 'tinyglobby'
+import { lineOf } from './survey/line.ts'
+import { mentions } from './survey/mentions.ts'
 import { missingHeadlessParts } from './drivers/stand-in.ts'
 import { SCOPE } from '../runtimes/packages.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
@@ -22,16 +22,12 @@ const packages =
 const headlessPart =
   (part: string): Probe =>
   async (runtime) =>
-    (await missingHeadlessParts(runtime)).includes(part) ? 'kit' : 'native'
+    (await missingHeadlessParts({ runtime, line: await lineOf(runtime) })).includes(part) ? 'kit' : 'native'
 
-/** For a feature with no package or flag of its own: its name occurs in the code of one of these packages. */
 const mentioned =
   (word: string, ...names: string[]): Probe =>
-  (runtime) => {
-    const folders = names.flatMap((name) => runtime.package(SCOPE + name)?.folder ?? [])
-    const files = folders.flatMap((cwd) => globSync('lib/*.js', { cwd, absolute: true }))
-    return files.some((file) => readFileSync(file, 'utf8').includes(word)) ? 'native' : undefined
-  }
+  (runtime) =>
+    mentions(runtime, word, ...names) ? 'native' : undefined
 
 /** A probe gets no more of the environment than a contract's process would. */
 async function works(command: string, ...args: string[]): Promise<boolean> {

@@ -1,7 +1,9 @@
 import type { ModelRequest } from '../../mock-llm/index.ts'
-import type { Leak } from '../in-dsh/settings.ts'
+import type { Leak, RowState } from '../in-dsh/settings.ts'
+import { rowsOfBoot } from './boot/rows.ts'
+import { type Fatal, fatalOnStderr } from './boot/stderr.ts'
 import { adapterFor } from './home/kit-layer.ts'
-import type { Lab, Plan } from './home/lab.ts'
+import type { Instance, Plan } from './instance.ts'
 import type { Exit } from '../process/child.ts'
 import { finalText, ofType, type SessionEvent, type ToolCall, toolCalls, type TurnEnd } from './session/events.ts'
 import { programCalls } from './session/nested-calls.ts'
@@ -14,6 +16,10 @@ export interface Ending extends Exit {
   aids: { specifier: string; importer: string }[]
   /** `file:line` of a plugin's own call of `process.exit`. */
   exitCall?: string
+  /** What became of each row at boot. After a boot that DSH gave up, only the rows that it names. */
+  rows: RowState[]
+  /** What ended the process, if not a row and not its own shutdown. */
+  fatal?: Fatal
 }
 
 /** What one task did, whichever way DSH was driven. Where the process lives on, `exit` is `null`. */
@@ -44,7 +50,20 @@ export function endingOf(plan: Plan, state: Partial<Exit>): Ending {
   )
   const leaks = reports.flatMap((entry) => (entry.type === 'leaks' ? entry.leaks : []))
   const exitCall = reports.find((entry) => entry.type === 'exit-call')?.place
-  return { exit, signal, stdout, stderr, strays, leaks, aids, ...(exitCall && { exitCall }) }
+  const rows = rowsOfBoot(reports, stderr)
+  const fatal = exit === 0 ? undefined : fatalOnStderr(stderr)
+  return {
+    exit,
+    signal,
+    stdout,
+    stderr,
+    strays,
+    leaks,
+    aids,
+    rows,
+    ...(exitCall && { exitCall }),
+    ...(fatal && { fatal }),
+  }
 }
 
 export interface Observed {
@@ -56,9 +75,9 @@ export interface Observed {
 }
 
 /** Does `work` while listening to the model, and makes a Run of what it observed. */
-export async function observe(lab: Lab, plan: Plan, work: () => Promise<Observed>): Promise<Run> {
+export async function observe(instance: Instance, plan: Plan, work: () => Promise<Observed>): Promise<Run> {
   const requests: ModelRequest[] = []
-  const stopListening = lab.model.onRequest((request) => requests.push(request))
+  const stopListening = instance.model.onRequest((request) => requests.push(request))
   const { sessionId, events, delegated, process } = await work().finally(stopListening)
   const run: Run = {
     ...endingOf(plan, process),
@@ -70,8 +89,8 @@ export async function observe(lab: Lab, plan: Plan, work: () => Promise<Observed
     end: ofType(events, 'turn/end').at(-1)?.data.reason,
     requests,
     standIn: plan.reports().some(({ type }) => type === 'stand-in'),
-    adapter: adapterFor(lab.runtime, plan.launch).package,
+    adapter: adapterFor(instance.line, plan.launch).package,
   }
-  lab.lastRun = run
+  instance.lastEvents = events
   return run
 }

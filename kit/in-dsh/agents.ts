@@ -8,29 +8,50 @@ import { type SessionEvent, SessionId } from '@deepseek-ai/dsh-session'
 
 export const AGENT_SERVICES = ['agents', 'sessions', 'agentDefaultModel']
 
-export function createAgent(ctx: Context, cwd: string, id = `session-${randomUUID()}`): Promise<AgentHandle> {
-  return ctx.agents.create({ sessionId: SessionId(id), meta: { cwd }, ...modelOptions(ctx) })
+interface Presets {
+  resolve(id?: string): Promise<{ id: string }>
+  mount(ctx: Context, id: string): Promise<unknown>
 }
 
-export function resumeAgent(ctx: Context, id: string): Promise<AgentHandle> {
-  return ctx.agents.resume({ resumeSessionId: SessionId(id), ...modelOptions(ctx) })
+export async function createAgent(ctx: Context, cwd: string, id = `session-${randomUUID()}`): Promise<AgentHandle> {
+  const { agentPreset, ...options } = await agentOptions(ctx)
+  return ctx.agents.create({ sessionId: SessionId(id), meta: { cwd, ...(agentPreset && { agentPreset }) }, ...options })
 }
 
-function modelOptions(ctx: Context): { agentOptions: { provider: string; model: string }; setup(ctx: Context): void } {
+export async function resumeAgent(ctx: Context, id: string): Promise<AgentHandle> {
+  const { agentPreset: _default, ...options } = await agentOptions(ctx)
+  return ctx.agents.resume({ resumeSessionId: SessionId(id), ...options })
+}
+
+interface AgentOptions {
+  agentPreset: string | undefined
+  agentOptions: { provider: string; model: string }
+  setup(ctx: Context): Promise<void>
+}
+
+/** Where a profile has agent presets, as web does, the stock tools come from the default one. */
+async function agentOptions(ctx: Context): Promise<AgentOptions> {
   const current = ctx.agentDefaultModel.currentSelection()
+  const presets = ctx.get('agentPresets') as Presets | undefined
+  const agentPreset = (await presets?.resolve())?.id
   return {
+    agentPreset,
     agentOptions: { provider: current.provider, model: current.model },
-    setup: (agentCtx) => void installModelSelection(agentCtx, { current, assembled: undefined }),
+    async setup(agentCtx) {
+      installModelSelection(agentCtx, { current, assembled: undefined })
+      if (agentPreset) await presets?.mount(agentCtx, agentPreset)
+    },
   }
 }
 
 /** The events that a task added to its session, and to those of its subagents. */
 export type Added = Record<'events' | 'delegated', SessionEvent[]>
 
-/** Runs one task to the next idle. */
+/** Runs one task until the agent is idle and, where the stock runner waits for them, its subagents are done. */
 export async function runTask(ctx: Context, agent: Agent, task: string): Promise<Added> {
   // After a signal the context is disposed and hands out no more services.
   const { sessions } = ctx
+  const subagents = ctx.get('subagents') as { waitForChildren?(agent: Agent): Promise<boolean> } | undefined
   await agent.whenIdle()
   // The lines differ in how a session gives its past events, but not in this feed.
   const added: Added = { events: [], delegated: [] }
@@ -43,7 +64,12 @@ export async function runTask(ctx: Context, agent: Agent, task: string): Promise
     }
   })
   agent.followup(createUserMessage({ content: [{ type: 'text', text: task }], source: { kind: 'user' } }))
-  await agent.whenIdle()
+  for (let isOver = false; !isOver;) {
+    await agent.whenIdle()
+    const idleAt = agent.session.seq
+    const hasWaited = await subagents?.waitForChildren?.(agent)
+    isOver = !subagents?.waitForChildren || (!hasWaited && agent.status === 'idle' && agent.session.seq === idleAt)
+  }
   await sessions.flush(agent.session)
   stopListening()
   return added

@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { http, HttpResponse, matchRequestUrl, passthrough } from 'msw'
 import { setupServer } from 'msw/node'
 import { addressOf, allowConnections, MODEL_URL, takeAnnounced } from './network-guard.ts'
-import { countOnce, currentStage, type HttpStub, recordRequest } from './stage.ts'
+import { countOnce, currentStubs, type HttpStub, recordRequest } from './stubs.ts'
 
 const RECORDED_BODY_CHARACTERS = 1024 * 1024
 
@@ -12,7 +12,7 @@ async function answer(request: Request): Promise<Response> {
   if (url.origin === MODEL_URL.origin) return passthrough()
   takeAnnounced(addressOf(url))
   const { method } = request
-  const stub = currentStage().http.find(
+  const stub = currentStubs().http.find(
     (candidate, index) => fits(candidate, method, url) && !(candidate.once && countOnce(`http ${index}`) > 0),
   )
   const body = (await request.clone().text()).slice(0, RECORDED_BODY_CHARACTERS)

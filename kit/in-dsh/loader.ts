@@ -3,9 +3,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-loader'
 
-const ACTIVE = 2
+export const ACTIVE = 2
 
-/** Calls back once every row has loaded and none has failed. Some may still be pending. */
+/** Time for a launcher that gives no sign of a finished boot to end a failed one. */
+const VERDICT_MS = 3000
+
+/** Calls back once every row has loaded, unless the boot was rolled back. Some may be pending, and on 0.2 failed. */
 export function afterLoad(ctx: Context, callback: () => void): void {
   ctx
     .get('loader')
@@ -17,10 +20,13 @@ export function afterLoad(ctx: Context, callback: () => void): void {
     )
 }
 
-/** Calls back once every row is active. */
+/** Calls back once the launcher has let the boot stand, with or without some of its rows. */
 export function afterBoot(ctx: Context, callback: () => void): void {
   afterLoad(ctx, () => {
+    const launcher = ctx.get('appReady') as { onReady(listener: () => void): void } | undefined
     const rows = [...(ctx.get('loader')?.entries() ?? [])]
-    if (rows.every(({ fiber, disabled }) => !fiber || disabled || fiber.state === ACTIVE)) callback()
+    if (launcher) launcher.onReady(callback)
+    else if (rows.every(({ fiber, disabled }) => !fiber || disabled || fiber.state === ACTIVE)) callback()
+    else setTimeout(() => ctx.fiber.state === ACTIVE && callback(), VERDICT_MS).unref()
   })
 }

@@ -3,7 +3,7 @@
 import { subscribe } from 'node:diagnostics_channel'
 import type { ClientRequest } from 'node:http'
 import { Socket } from 'node:net'
-import { recordRequest } from './stage.ts'
+import { recordRequest } from './stubs.ts'
 
 interface Target {
   host?: string

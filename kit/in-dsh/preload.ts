@@ -16,7 +16,19 @@ if (isMainThread && existsSync(script) && realpathSync(script) === settings.bin)
 
   report({ type: 'started', pid: process.pid })
   installResolveHook()
+  noteRefusals()
   addLayers(process.argv)
   if (settings.exitGuard) guardExit()
   for (const url of settings.imports) await import(url)
+}
+
+/** A refused row looks like a disabled one, and a client of the SDK keeps stderr to itself. */
+function noteRefusals(): void {
+  process.stderr.write = new Proxy(process.stderr.write, {
+    apply(write, stream, args) {
+      const [text] = args
+      if (typeof text === 'string' && /^dsh: (?:disabling|skipping) /.test(text)) report({ type: 'refusal', text })
+      return Reflect.apply(write, stream, args)
+    },
+  })
 }

@@ -31,7 +31,24 @@ export interface Leak {
   place?: string
 }
 
+/** What became of one row at boot. `refused`: DSH's version gate kept it out. */
+export interface RowState {
+  id: string
+  /** The module that it names. */
+  name: string
+  state: 'active' | 'disabled' | 'pending' | 'failed' | 'refused'
+  /** The services that a pending row lacks. */
+  waitsFor?: string[]
+  /** Why it failed, or was refused. */
+  error?: string
+  trace?: string
+  /** The version ranges for which it was refused, by the key of package.json that has each. */
+  ranges?: Record<string, string>
+}
+
 export type Report =
+  | { type: 'rows'; rows: RowState[] }
+  | { type: 'refusal'; text: string }
   | { type: 'started'; pid: number }
   | { type: 'stand-in' }
   | { type: 'webhook-shim' }

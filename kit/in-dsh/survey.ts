@@ -10,6 +10,8 @@ import { report } from './settings.ts'
 export interface Survey {
   /** The id of the row that provides each service; empty for the launcher's own. */
   services: Record<string, string>
+  /** The services that each row's module, and each module asked for, waits for. */
+  needs: Record<string, string[]>
   /** The tools of a new agent; absent where none can be made. */
   tools?: string[]
   /** The `Config` schema of each module asked for that has one. */
@@ -32,15 +34,16 @@ async function survey(ctx: Context, modules: string[]): Promise<Survey> {
   const { store } = ctx.reflect
   const provided = Object.getOwnPropertySymbols(store).flatMap((key) => store[key] ?? [])
   const services = Object.fromEntries(provided.map((service) => [service.name, service.fiber.entry?.options.id ?? '']))
-  const shapes = await Promise.all(modules.map(async (module) => [module, await configShape(ctx, module)]))
-  return { services, shapes: Object.fromEntries(shapes), tools: await toolNames(ctx).catch(() => undefined) }
-}
-
-async function configShape(ctx: Context, module: string): Promise<Shape | undefined> {
   const loader = ctx.get('loader')
-  const exports: unknown = await Promise.resolve(loader?.import(module)).catch(() => undefined)
-  const schema: unknown = loader?.unwrapExports(exports)?.Config
-  return schema ? shapeOf(schema) : undefined
+  const rows = [...(loader?.entries() ?? [])]
+  const needs = Object.fromEntries(rows.map(({ options, fiber }) => [options.name, Object.keys(fiber?.inject ?? {})]))
+  const shapes: Survey['shapes'] = {}
+  for (const module of modules) {
+    const plugin = loader?.unwrapExports(await Promise.resolve(loader.import(module)).catch(() => undefined))
+    if (plugin?.Config) shapes[module] = shapeOf(plugin.Config)
+    if (Array.isArray(plugin?.inject)) needs[module] ??= plugin.inject
+  }
+  return { services, needs, shapes, tools: await toolNames(ctx).catch(() => undefined) }
 }
 
 async function toolNames(ctx: Context): Promise<string[] | undefined> {

@@ -20,9 +20,6 @@ export interface Answer {
   error?: string
 }
 
-/** Time for the launcher to say what went wrong. */
-const WARNING_MS = 3000
-
 export const name = 'kit-warm-driver'
 export const inject = [...AGENT_SERVICES, 'appExit']
 
@@ -53,12 +50,5 @@ export function apply(ctx: Context): void {
     process.on('message', onOrder)
     return () => void process.off('message', onOrder)
   })
-  let isReady = false
-  afterBoot(ctx, () => {
-    isReady = true
-    send({ id: 0 })
-  })
-  // DSH 0.2 only warns of a row that did not start, and would leave the kit waiting for its deadline.
-  const giveUp = (): void => void setTimeout(() => isReady || ctx.appExit?.(1), WARNING_MS).unref()
-  ctx.get('loader')?.await().then(giveUp, giveUp)
+  afterBoot(ctx, () => send({ id: 0 }))
 }

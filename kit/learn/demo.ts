@@ -1,7 +1,7 @@
 // The turn that `learn run` shows.
 import { join } from 'node:path'
 import { loadScript } from '../../mock-llm/script/load.ts'
-import { openDsh } from '../harness/dsh.ts'
+import { openDsh } from '../testing/dsh.ts'
 import { commandLine } from '../process/command.ts'
 import type { Run } from '../harness/run.ts'
 import type { Runtime } from '../runtimes/runtime.ts'

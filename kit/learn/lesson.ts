@@ -4,7 +4,7 @@ import type { Line } from '../harness/lines/line.ts'
 import type { Child, Exit } from '../process/child.ts'
 import type { Run } from '../harness/run.ts'
 import type { Assertions } from '../testing/checks.ts'
-import type { Dsh, DshOptions } from '../testing/handle.ts'
+import type { Dsh, DshOptions } from '../testing/dsh.ts'
 import type { Random } from './grading/random.ts'
 
 /** The default export of a lesson's `verify.ts`. */

@@ -1,16 +1,16 @@
 import { setTimeout as pause } from 'node:timers/promises'
+import { defaults } from './defaults.ts'
 
 const POLL_MS = 20
-const DEFAULT_TIMEOUT_SECONDS = 60
 
 /** A wall-clock deadline passed. */
 export class TimeoutError extends Error {
   override readonly name = 'TimeoutError'
 }
 
-/** The deadline of a wait that names none: `DSH_KIT_TIMEOUT` seconds, or a minute. */
+/** The deadline of a wait that names none: `--timeout`, else a minute. */
 export function defaultTimeoutMs(): number {
-  return (Number(process.env.DSH_KIT_TIMEOUT) || DEFAULT_TIMEOUT_SECONDS) * 1000
+  return defaults().timeoutMs
 }
 
 /** Gives up on `work` after `ms`. The work itself is the caller's to stop. */

@@ -1,7 +1,7 @@
 import type { Approval, PermissionPreset } from '../harness/home/options.ts'
 import { ofType, type ToolCall } from '../harness/session/events.ts'
 import type { SessionLog } from '../harness/session/log.ts'
-import type { HttpStub, RecordedResult } from '../in-dsh/stage.ts'
+import type { HttpStub, RecordedResult } from '../in-dsh/stubs.ts'
 import { InputError } from '../../files/errors.ts'
 import { shownPath } from '../../files/files.ts'
 import { type Script, scriptOf } from './ending.ts'

@@ -1,21 +1,21 @@
 // What only a run of the user's plugins can tell: which tools are theirs, and what those give today.
-import { type Dsh, openDsh } from '../harness/dsh.ts'
+import { type Dsh, openDsh } from '../testing/dsh.ts'
 import { type Launch, mergeLaunch, type Plugin } from '../harness/home/options.ts'
 import type { Run } from '../harness/run.ts'
-import type { Stage } from '../in-dsh/stage.ts'
+import type { Stubs } from '../in-dsh/stubs.ts'
 import { show } from '../testing/checks.ts'
-import { StageFiles } from '../testing/stage.ts'
+import { StubFiles } from '../harness/home/stub-files.ts'
 import type { Draft, DraftTurn } from './draft.ts'
 
 /** Opens a handle whose processes reach no server but the model. */
-async function onStage<Value>(
-  stage: Stage,
+async function withStubs<Value>(
+  stage: Stubs,
   launch: Launch,
-  work: (dsh: Dsh, launch: Launch, files: StageFiles) => Promise<Value>,
+  work: (dsh: Dsh, launch: Launch, files: StubFiles) => Promise<Value>,
 ): Promise<Value> {
   const dsh = await openDsh()
   try {
-    const files = new StageFiles(dsh.lab)
+    const files = new StubFiles(dsh.instance)
     files.set(stage)
     return await work(dsh, mergeLaunch(launch, files.launch([stage])), files)
   } finally {
@@ -26,7 +26,7 @@ async function onStage<Value>(
 /** The tools that the model is offered only when the plugins are mounted. */
 export async function toolsOf(plugins: Plugin[]): Promise<Set<string>> {
   const offeredWith = (mounted: Plugin[]): Promise<string[]> =>
-    onStage({ http: [], replay: {} }, { plugins: mounted }, async (dsh, launch) => {
+    withStubs({ http: [], replay: {} }, { plugins: mounted }, async (dsh, launch) => {
       dsh.model.script(['Hi.'])
       const { requests } = await (await dsh.warm(launch)).run('Say hi.')
       return requests[0]?.tools.map(({ name }) => name) ?? []
@@ -38,13 +38,13 @@ export async function toolsOf(plugins: Plugin[]): Promise<Set<string>> {
 /** Plays the draft, and changes what it expects wherever the plugins no longer do as recorded. Each change is a gap. */
 export async function rehearse(draft: Draft, plugins: Plugin[]): Promise<void> {
   const { replay, approvals, permission } = draft
-  await onStage({ http: [], replay, approvals }, { plugins, permission }, async (dsh, launch, files) => {
+  await withStubs({ http: [], replay, approvals }, { plugins, permission }, async (dsh, launch, files) => {
     for (const [name, content] of Object.entries(draft.files)) dsh.workspace.write(name, content)
     const warm = await dsh.warm(launch)
     for (const [index, turn] of draft.turns.entries()) {
       dsh.model.script(turn.model)
       const run = await warm.run(turn.task, { sessionId: 'rehearsal' })
-      reconcile(turn, run, dsh.lab.root.path, (gap) => draft.gaps.push(`Turn ${index + 1}: ${gap}`))
+      reconcile(turn, run, dsh.instance.root.path, (gap) => draft.gaps.push(`Turn ${index + 1}: ${gap}`))
     }
     for (const url of new Set(files.takeRequests().map((request) => request.url.replace(/\?.*/s, '')))) {
       draft.http.push({ url, error: true })

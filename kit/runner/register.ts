@@ -2,6 +2,7 @@
 import { test } from 'vitest'
 import type { Suite } from './suite.ts'
 import { resolveOwnName } from './own-name.ts'
+import { type Defaults, withDefaults } from '../process/defaults.ts'
 
 declare module 'vitest' {
   interface TaskMeta {
@@ -11,12 +12,17 @@ declare module 'vitest' {
 
 resolveOwnName()
 
-export async function register(suiteUrl: string, argument: unknown, concurrent: boolean): Promise<void> {
+export async function register(
+  suiteUrl: string,
+  argument: unknown,
+  concurrent: boolean,
+  given: Defaults,
+): Promise<void> {
   const suite: Suite<unknown, unknown> = (await import(suiteUrl)).default
-  for (const { name, run } of await suite(argument)) {
+  for (const { name, run } of await withDefaults(given, () => suite(argument))) {
     // Each wait inside a case has its own deadline.
     test(name, { concurrent, timeout: 0 }, async ({ task }) => {
-      task.meta.result = await run()
+      task.meta.result = await withDefaults(given, run)
     })
   }
 }

@@ -6,6 +6,7 @@ import { compileCacheDir } from '../../launcher/cache-dir.js'
 import { kitModule } from '../../files/kit-files.ts'
 import { tempFolder } from '../process/temp.ts'
 import { EnvironmentError, InputError } from '../../files/errors.ts'
+import { defaults } from '../process/defaults.ts'
 
 export interface SuiteRun<Result> {
   /** The path of a module whose default export is a `Suite`. */
@@ -23,7 +24,7 @@ export async function runSuite<Result>(run: SuiteRun<Result>): Promise<Result[]>
   // A stub in a folder of ours keeps vitest away from the user's: it cannot load a path with "#" or "?" in it.
   const root = tempFolder('suites')
   const urlOf = (path: string): string => JSON.stringify(pathToFileURL(path).href)
-  const call = `register(${urlOf(run.module)}, JSON.parse(${JSON.stringify(JSON.stringify(argument))}), ${concurrency > 1})`
+  const call = `register(${urlOf(run.module)}, JSON.parse(${JSON.stringify(JSON.stringify(argument))}), ${concurrency > 1}, ${JSON.stringify(defaults())})`
   const stub = `import { register } from ${urlOf(kitModule('kit/runner/register'))}\nawait ${call}\n`
   writeFileSync(join(root.path, 'suite.test.mjs'), stub)
   const reporter: Reporter = {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { nodeIsModern } from '../../launcher/modern-node.js'
+import { defaults } from '../process/defaults.ts'
 import { EnvironmentError } from '../../files/errors.ts'
 import { chooseDsh, namesRelease } from './choose.ts'
 import { installLocked, LOCKED } from './install-locked.ts'
@@ -12,7 +13,7 @@ export { LOCKED }
 const resolved = new Map<string, Promise<Runtime>>()
 
 /** The runtime that `--dsh` names: a path, a version or a dist-tag. With none, what `chooseDsh` gives. */
-export function resolveRuntime(wanted: string | undefined = process.env.DSH_KIT_DSH): Promise<Runtime> {
+export function resolveRuntime(wanted: string | undefined = defaults().runtime): Promise<Runtime> {
   const key = `${process.cwd()}\0${wanted ?? ''}`
   const runtime = resolved.get(key) ?? find(wanted)
   resolved.set(key, runtime)

@@ -1,5 +1,5 @@
 import { startWarm, type WarmDriver } from '../harness/drivers/warm.ts'
-import type { Lab } from '../harness/home/lab.ts'
+import type { Instance } from '../harness/instance.ts'
 import type { Launch } from '../harness/home/options.ts'
 
 /**
@@ -7,13 +7,13 @@ import type { Launch } from '../harness/home/options.ts'
  * first try is on the quick `bare` profile. Only a session that fails there is tried with the user's whole set-up.
  */
 export class Reopener {
-  readonly #lab: Lab
+  readonly #instance: Instance
   readonly #launch: Launch
   #core: Promise<WarmDriver> | undefined
   #whole: Promise<WarmDriver> | undefined
 
-  constructor(lab: Lab, launch: Launch) {
-    this.#lab = lab
+  constructor(instance: Instance, launch: Launch) {
+    this.#instance = instance
     this.#launch = launch
   }
 
@@ -25,7 +25,7 @@ export class Reopener {
   /** Gives the reason why the session does not open, if it does not. */
   async failureOf(sessionId: string): Promise<unknown> {
     if ((await attempt(this.#startCore(), sessionId)) === undefined) return undefined
-    return attempt((this.#whole ??= startWarm(this.#lab, this.#launch)), sessionId)
+    return attempt((this.#whole ??= startWarm(this.#instance, this.#launch)), sessionId)
   }
 
   async close(): Promise<void> {
@@ -33,7 +33,7 @@ export class Reopener {
   }
 
   #startCore(): Promise<WarmDriver> {
-    return (this.#core ??= startWarm(this.#lab, { profile: 'bare' }))
+    return (this.#core ??= startWarm(this.#instance, { profile: 'bare' }))
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Lab } from '../harness/home/lab.ts'
+import type { Instance } from '../harness/instance.ts'
 import { resultOf, type SessionEvent, textOf } from '../harness/session/events.ts'
 import { redact } from '../secrets/redact.ts'
 
@@ -11,10 +11,14 @@ const VARYING: [RegExp, string][] = [
 ]
 
 /** A conversation as text that is the same on every run. DSH's own context messages are left out: they vary. */
-export function transcriptOf(events: readonly SessionEvent[], lab: Lab, workspace = lab.workspace.path): string {
+export function transcriptOf(
+  events: readonly SessionEvent[],
+  instance: Instance,
+  workspace = instance.workspace.path,
+): string {
   const entries = events.flatMap(entriesOf).filter(([, text]) => text !== '')
   let text = redact(entries.map(([label, body]) => `${label}: ${body}\n`.replace(/\n(?!$)/g, '\n  ')).join(''))
-  const places = { '<workspace>': workspace, '<home>': lab.home.path, '<temp>': lab.root.path }
+  const places = { '<workspace>': workspace, '<home>': instance.home.path, '<temp>': instance.root.path }
   for (const [name, path] of Object.entries(places)) text = text.replaceAll(path, name)
   for (const [pattern, name] of VARYING) text = text.replace(pattern, name)
   return text

@@ -1,9 +1,9 @@
 // What every run is checked for, whether or not its author thought of it.
-import type { Dsh } from '../harness/dsh.ts'
+import type { Dsh } from './dsh.ts'
 import { tail } from '../process/errors.ts'
 import type { Ending, Run } from '../harness/run.ts'
 import type { ToolCall } from '../harness/session/events.ts'
-import type { HttpRequest } from '../in-dsh/stage.ts'
+import type { HttpRequest } from '../in-dsh/stubs.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import type { Check } from '../report/results.ts'
 import { redact } from '../secrets/redact.ts'

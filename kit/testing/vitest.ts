@@ -3,7 +3,7 @@ import type { Run } from '../harness/run.ts'
 import { PLUGIN_WATCH } from '../diagnose/index.ts'
 import { describeFailures, judgeRun, validated } from './expect/run.ts'
 import type { ExpectedCall, RunExpectations } from './expect/types.ts'
-import { type Dsh, type DshOptions, openDsh } from './handle.ts'
+import { type Dsh, type DshOptions, openDsh } from './dsh.ts'
 
 export interface DshFixtures {
   /** What `dsh` is opened with. Override it in `test.extend`. */

@@ -3,11 +3,11 @@ import { expect, test } from 'vitest'
 import { resolveRuntime } from '../../kit/runtimes/resolve.ts'
 import { packageOf, plugin } from '../kit/check/plugins.ts'
 import { dshKit, scratch } from '../support/cli.ts'
-import { lineOf } from '../../kit/harness/lines/index.ts'
+import { BUNDLES } from '../../kit/harness/home/stock-rows.ts'
 
 const runtime = await resolveRuntime()
 
-test.each(lineOf(runtime).bundles)('doctor finds nothing in the patch of %s', async (bundle) => {
+test.each(BUNDLES)('doctor finds nothing in the patch of %s', async (bundle) => {
   const { exitCode, stdout } = await dshKit(['doctor', join(runtime.package(bundle).folder, 'cordis.patch.yml')])
   expect(stdout).toMatch(/^Examined .*: no findings\.$/)
   expect(exitCode).toBe(0)

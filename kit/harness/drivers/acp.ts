@@ -1,5 +1,5 @@
 import { Readable, Writable } from 'node:stream'
-import type { Lab } from '../home/lab.ts'
+import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 
@@ -40,10 +40,10 @@ export interface AcpDriver {
   prompt(sessionId: string, text: string): Promise<string>
 }
 
-export async function startAcp(lab: Lab, launch: Launch): Promise<AcpDriver> {
-  const acp = await lab.runtime.import<AcpModule>('@agentclientprotocol/sdk', '@deepseek-ai/dsh-acp')
-  const plan = lab.planBoot(lab.compose(launch, 'acp'), [], launch)
-  const child = lab.spawn(plan, { stdin: true })
+export async function startAcp(instance: Instance, launch: Launch): Promise<AcpDriver> {
+  const acp = await instance.runtime.import<AcpModule>('@agentclientprotocol/sdk', '@deepseek-ai/dsh-acp')
+  const plan = instance.planBoot(instance.compose(launch, 'acp'), [], launch)
+  const child = instance.spawn(plan, { stdin: true })
   const client = {
     sessionUpdate: async (update: AcpDriver['updates'][number]): Promise<void> => void driver.updates.push(update),
     async requestPermission(request: AcpPermissionRequest): Promise<Message> {
@@ -57,6 +57,8 @@ export async function startAcp(lab: Lab, launch: Launch): Promise<AcpDriver> {
     () => client,
     acp.ndJsonStream(Writable.toWeb(child.raw.stdin), Readable.toWeb(child.raw.stdout)),
   )
+  // A stock server answers before slower rows have loaded, so a first prompt could miss a tool.
+  await child.until('the boot', () => plan.reports().some(({ type }) => type === 'rows'))
   // The client's own error for a failed boot would hide the cause, which is on stderr.
   const hello = connection.initialize({ protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} })
   const answered = hello.catch((error: Error) =>

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import type { Lab } from '../home/lab.ts'
+import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 import { observe, type Observed, type Run } from '../run.ts'
@@ -21,19 +21,23 @@ export interface HeadlessOptions extends Launch {
 }
 
 /** Runs `dsh --profile headless TASK` to its end. The events are read from the session's log. */
-export async function runHeadless(lab: Lab, task: string | undefined, options: HeadlessOptions): Promise<Run> {
+export async function runHeadless(
+  instance: Instance,
+  task: string | undefined,
+  options: HeadlessOptions,
+): Promise<Run> {
   const { json, sessionId, stdin, args = [], during } = options
   const flags = [...(json ? ['--json'] : []), ...(sessionId === undefined ? [] : ['--session-id', sessionId])]
-  const composition = lab.compose(options, 'headless')
-  const standIn = flags.length > 0 || stdin !== undefined ? await standInSettings(lab, [composition.profile]) : {}
+  const composition = instance.compose(options, 'headless')
+  const standIn = flags.length > 0 || stdin !== undefined ? await standInSettings(instance, [composition.profile]) : {}
   // The launcher takes the first "--" for itself.
   const endOfFlags = flags.length + args.length > 0 ? ['--'] : ['--', '--']
   const words = task === undefined ? [] : /^-./s.test(task) ? [...endOfFlags, task] : [task]
-  const plan = lab.planBoot(composition, [...flags, ...args, ...words], options, standIn)
+  const plan = instance.planBoot(composition, [...flags, ...args, ...words], options, standIn)
 
-  return observe(lab, plan, async () => {
-    const newEvents = watchLogs(lab.home.path, sessionId)
-    const child = lab.spawn(plan, { stdin })
+  return observe(instance, plan, async () => {
+    const newEvents = watchLogs(instance.home.path, sessionId)
+    const child = instance.spawn(plan, { stdin })
     const [process] = await Promise.all([child.exited(), during?.(child)])
     return { ...newEvents(), process }
   })

@@ -7,14 +7,14 @@ import { InputError } from '../../../files/errors.ts'
 import { writeText } from '../../../files/files.ts'
 import { readYaml } from '../../../files/yaml-file.ts'
 import { Folder } from '../home/folder.ts'
-import { kitRow } from '../home/kit-layer.ts'
+import { kitRow, type Release, serverRow, withNeeds } from '../home/kit-layer.ts'
 import { type Patch, patchText } from '../home/patch.ts'
 import { stockRows } from '../home/stock-rows.ts'
-import type { Adapter } from '../lines/line.ts'
+import type { Adapter } from '../lines/adapters.ts'
 import { resolveRuntime } from '../../runtimes/resolve.ts'
-import type { Runtime } from '../../runtimes/runtime.ts'
 import type { SdkModule } from './sdk-client.ts'
-import { lineOf } from '../lines/index.ts'
+import { sdkOptions } from './sdk-options.ts'
+import { lineOf } from '../survey/line.ts'
 
 /** DSH 0.2's options for `DeepSeekHarness`, and two of the kit's. */
 export interface SdkLaunchOptions {
@@ -59,14 +59,14 @@ export interface SdkLaunch {
 export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
   if (!options.dshHome) throw new InputError('sdkLaunch needs `dshHome`: a folder for this program alone.')
   const runtime = await resolveRuntime(options.dsh)
-  const line = lineOf(runtime)
+  const line = await lineOf(runtime)
   const { profile = 'sdk', wire = line.stockWire, maxTokens, requestTimeoutMs } = options
   const home = new Folder(resolve(options.dshHome))
   const cwd = resolve(options.cwd ?? '.')
   const adapter = line.adapters[wire]
   const { provider = adapter.selection.provider, model = adapter.selection.model } = options
 
-  if (!line.shipsSdkProfiles) writeProfile(runtime, home, profile, adapter)
+  if (!line.shipsSdkProfiles) writeProfile({ runtime, line }, home, profile, adapter)
   const lacksAdapter = line.shipsSdkProfiles && profile === 'sdk-minimal'
   const route: Patch = [
     ...(lacksAdapter ? [{ insert: stockRows(runtime, [adapter.row]) }] : []),
@@ -82,9 +82,8 @@ export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
   const env = environmentOf(home, options.env ?? process.env)
   const args = [runtime.bin, '--profile', profile, ...patches.flatMap((patch) => ['--patch', patch])]
   const command = { command: process.execPath, args, cwd, env }
-  const { harness, client } = line.sdkOptions({
+  const { harness, client } = sdkOptions(runtime, {
     command,
-    bin: runtime.bin,
     profile,
     patches,
     selection: { provider, model },
@@ -104,16 +103,16 @@ function environmentOf(home: Folder, given: NodeJS.ProcessEnv): Record<string, s
   return { DSH_TELEMETRY_DISABLED: '1', ...given, TMPDIR, DSH_HOME: home.path }
 }
 
-function writeProfile(runtime: Runtime, home: Folder, profile: string, adapter: Adapter): void {
-  const line = lineOf(runtime)
+function writeProfile(release: Release, home: Folder, profile: string, adapter: Adapter): void {
+  const { runtime, line } = release
   const isMinimal = profile === 'sdk-minimal'
-  const server = line.serverRow('sdk', adapter.selection)
+  const server = serverRow('sdk', adapter.selection)
   // DSH finds only its own dependencies by name, and the server is an add-on.
-  const serverRow = { ...server, name: pathToFileURL(runtime.resolve(server.name)).href, inject: ['booted'] }
+  const gated = { ...server, name: pathToFileURL(runtime.resolve(server.name)).href, inject: ['booted'] }
   const adapterRows = [line.adapters[line.stockWire].row, adapter.row]
-  const core = isMinimal ? stockRows(runtime, [...new Set([...line.coreRows, ...adapterRows])]) : []
+  const core = isMinimal ? withNeeds(release, [...line.coreRows, ...adapterRows]) : []
   const patch: Patch = [
-    { insert: [...core, kitRow('boot-gate'), kitRow('exit-with-client'), serverRow] },
+    { insert: [...core, kitRow('boot-gate'), kitRow('exit-with-client'), gated] },
     ...(isMinimal ? [] : line.quiet),
   ]
   const manifest = {

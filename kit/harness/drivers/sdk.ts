@@ -1,12 +1,12 @@
 import { adapterFor } from '../home/kit-layer.ts'
-import type { Lab } from '../home/lab.ts'
+import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import { TimeoutError, within } from '../../process/deadline.ts'
 import { ProcessError } from '../../process/errors.ts'
 import { killOwned, OWNER_VARIABLE } from '../../process/sweep.ts'
 import { observe, type Run } from '../run.ts'
 import type { DeepSeekHarness, SdkModule, SdkResult } from './sdk-client.ts'
-import { lineOf } from '../lines/index.ts'
+import { sdkOptions } from './sdk-options.ts'
 
 export interface SdkRun extends Run {
   /** What the client's own `run()` gave. */
@@ -27,17 +27,16 @@ export interface SdkDriver {
   close(): Promise<void>
 }
 
-export async function startSdk(lab: Lab, launch: Launch): Promise<SdkDriver> {
-  const { runtime } = lab
-  const composition = lab.compose(launch, 'sdk')
-  const plan = lab.planBoot(composition, [], launch)
+export async function startSdk(instance: Instance, launch: Launch): Promise<SdkDriver> {
+  const { runtime } = instance
+  const composition = instance.compose(launch, 'sdk')
+  const plan = instance.planBoot(composition, [], launch)
   const { command, label, timeoutMs } = plan
   const module = await runtime.import<SdkModule>('@deepseek-ai/dsh-sdk-client')
-  const options = lineOf(runtime).sdkOptions({
+  const options = sdkOptions(runtime, {
     ...composition,
     command,
-    bin: runtime.bin,
-    selection: adapterFor(runtime, launch).selection,
+    selection: adapterFor(instance.line, launch).selection,
   })
   const harness = new module.DeepSeekHarness(options.harness)
 
@@ -63,7 +62,7 @@ export async function startSdk(lab: Lab, launch: Launch): Promise<SdkDriver> {
     pids: () => plan.reports().flatMap((entry) => (entry.type === 'started' ? entry.pid : [])),
     async run(task, runOptions) {
       const pending = bounded('the turn', harness.run(task, runOptions))
-      const run = await observe(lab, plan, async () => {
+      const run = await observe(instance, plan, async () => {
         const { sessionId, events, notifications } = await pending
         const delegated = notifications.flatMap(({ params }) =>
           params.sessionId === sessionId ? [] : (params.event ?? []),

@@ -1,9 +1,8 @@
-import { kitProfiles } from '../home/kit-layer.ts'
-import type { Lab } from '../home/lab.ts'
+import { KIT_PROFILES } from '../home/kit-layer.ts'
+import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import { KIT_BIN } from '../../../files/kit-files.ts'
 import { standInSettings } from './stand-in.ts'
-import { lineOf } from '../lines/index.ts'
 
 /** The variables that only DSH itself should see: they load the kit's code into it. */
 const PRELOAD_VARIABLES = ['NODE_OPTIONS', 'NODE_COMPILE_CACHE', 'DSH_KIT_SETTINGS']
@@ -12,27 +11,27 @@ const PRELOAD_VARIABLES = ['NODE_OPTIONS', 'NODE_COMPILE_CACHE', 'DSH_KIT_SETTIN
  * The environment in which any program finds `dsh`, `pnpm` and `dsh-kit` on PATH, with this run's home and model.
  * That `dsh` takes the launch's patches under its caller's own, on the shipped profiles and the kit's.
  */
-export async function shellEnvironment(lab: Lab, launch: Launch): Promise<Record<string, string>> {
-  const line = lineOf(lab.runtime)
-  const oneShots = ['headless', ...Object.keys(kitProfiles(lab.runtime))]
+export async function shellEnvironment(instance: Instance, launch: Launch): Promise<Record<string, string>> {
+  const { line } = instance
+  const oneShots = ['headless', ...Object.keys(KIT_PROFILES)]
   const compositions = [
-    ...oneShots.map((profile) => lab.compose({ ...launch, profile }, 'headless')),
-    lab.compose({ ...launch, profile: 'web' }, 'web'),
+    ...oneShots.map((profile) => instance.compose({ ...launch, profile }, 'headless')),
+    instance.compose({ ...launch, profile: 'web' }, 'web'),
   ]
   const layers = Object.fromEntries(compositions.map(({ profile, patches }) => [profile, patches]))
   for (const server of ['sdk', 'acp'] as const) {
     // Where the line has no such profile, the base bundle and the add-on make one, so that a client carries over.
-    if (!line.shipsSdkProfiles) lab.addProfile(server, [line.bundles[0]])
-    layers[server] = lab.compose({ ...launch, profile: line.defaultProfiles[server] }, server).patches
+    if (!line.shipsSdkProfiles) instance.addProfile(server, [line.bundles[0]])
+    layers[server] = instance.compose({ ...launch, profile: line.defaultProfiles[server] }, server).patches
   }
-  const settings = { layers, subjects: compositions[0]?.subjects ?? [], ...(await standInSettings(lab, oneShots)) }
-  const { command, args, env } = lab.plan([], launch, settings).command
-  lab.addCommand(
+  const settings = { layers, subjects: compositions[0]?.subjects ?? [], ...(await standInSettings(instance, oneShots)) }
+  const { command, args, env } = instance.plan([], launch, settings).command
+  instance.addCommand(
     'dsh',
     [command, ...args],
     Object.fromEntries(PRELOAD_VARIABLES.map((name) => [name, env[name] ?? ''])),
   )
-  lab.addPnpm()
-  lab.addCommand('dsh-kit', [process.execPath, KIT_BIN])
-  return lab.environment(launch)
+  instance.addPnpm()
+  instance.addCommand('dsh-kit', [process.execPath, KIT_BIN])
+  return instance.environment(launch)
 }

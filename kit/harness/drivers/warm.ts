@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Answer, Order } from '../../in-dsh/warm-driver.ts'
-import type { Lab, Plan } from '../home/lab.ts'
+import type { Instance, Plan } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Observed, type Run } from '../run.ts'
@@ -21,11 +21,11 @@ export interface WarmDriver {
   close(): Promise<Ending>
 }
 
-export async function startWarm(lab: Lab, launch: Launch): Promise<WarmDriver> {
-  const composition = lab.compose(launch, 'warm')
+export async function startWarm(instance: Instance, launch: Launch): Promise<WarmDriver> {
+  const composition = instance.compose(launch, 'warm')
   const appArgs = composition.profile === 'web' ? ON_A_FREE_PORT : []
-  const plan: Plan = lab.planBoot(composition, appArgs, launch)
-  const child = lab.spawn(plan, { ipc: true })
+  const plan: Plan = instance.planBoot(composition, appArgs, launch)
+  const child = instance.spawn(plan, { ipc: true })
   const waiting = new Map<number, (answer: Answer) => void>()
   const answerTo = (id: number): Promise<Answer> => new Promise((deliver) => waiting.set(id, deliver))
   child.raw.on('message', (answer: Answer) => {
@@ -48,7 +48,7 @@ export async function startWarm(lab: Lab, launch: Launch): Promise<WarmDriver> {
   return {
     process: child,
     run: (task, { sessionId = `session-${randomUUID()}`, cwd = '.' } = {}) =>
-      observe(lab, plan, async () => {
+      observe(instance, plan, async () => {
         const [stdoutAt, stderrAt] = [child.stdout.length, child.stderr.length]
         if (!open.has(sessionId))
           await ask('a session', { do: 'create', sessionId, cwd: resolve(plan.command.cwd, cwd) })

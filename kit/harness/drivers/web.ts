@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import type { Lab } from '../home/lab.ts'
+import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Run } from '../run.ts'
 import { ofType, type SessionEvent } from '../session/events.ts'
 import { readSessionLogs } from '../session/log.ts'
 import { delegatedEvents } from '../session/nested-calls.ts'
-import { lineOf } from '../lines/index.ts'
+import { webCallsOf } from './web-calls.ts'
 
 export const ON_A_FREE_PORT = ['--host', '127.0.0.1', '--port', '0', '--no-open']
 
@@ -24,21 +24,20 @@ export interface WebDriver {
   stop(signal?: NodeJS.Signals): Promise<Ending>
 }
 
-export async function startWeb(lab: Lab, launch: Launch): Promise<WebDriver> {
-  const plan = lab.planBoot(lab.compose(launch, 'web'), ON_A_FREE_PORT, launch)
-  const child = lab.spawn(plan)
+export async function startWeb(instance: Instance, launch: Launch): Promise<WebDriver> {
+  const plan = instance.planBoot(instance.compose(launch, 'web'), ON_A_FREE_PORT, launch)
+  const child = instance.spawn(plan)
   const [, entrance = '', url = ''] = await child.prints(/^dsh web: ((http:\/\/[\d.:]+)\S*)\s/m)
-  const calls = lineOf(lab.runtime).web
   const headers = { 'content-type': 'application/json', cookie: await child.during('a sign-in', cookieFrom(entrance)) }
 
-  async function api<Value>(method: string, payload: object = {}): Promise<Value> {
+  function post(method: string, payload: object): Promise<Response> {
     const body = JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload })
-    const request = fetch(`${url}/api/${method}`, {
-      method: 'POST',
-      headers,
-      body,
-    })
-    const response = await child.during(`an answer to ${method}`, request)
+    return child.during(`an answer to ${method}`, fetch(`${url}/api/${method}`, { method: 'POST', headers, body }))
+  }
+  const calls = await webCallsOf(post)
+
+  async function api<Value>(method: string, payload: object = {}): Promise<Value> {
+    const response = await post(method, payload)
     const text = await child.during(`an answer to ${method}`, response.text())
     const result: { ok: boolean; value: Value } | undefined = response.ok ? JSON.parse(text).result : undefined
     if (!result?.ok) throw new Error(`${method} failed with status ${response.status}: ${text}`)
@@ -49,13 +48,13 @@ export async function startWeb(lab: Lab, launch: Launch): Promise<WebDriver> {
     void (await api(...calls.create({ sessionId, cwd: plan.command.cwd })))
   async function history(sessionId: string): Promise<SessionEvent[]> {
     if (!calls.history)
-      return readSessionLogs(lab.home.path).find(({ header }) => header.id === sessionId)?.events ?? []
+      return readSessionLogs(instance.home.path).find(({ header }) => header.id === sessionId)?.events ?? []
     const { events } = await api<{ events: { event: SessionEvent }[] }>(...calls.history({ sessionId }))
     return events.map(({ event }) => event)
   }
 
   const run: WebDriver['run'] = (task, { sessionId = `session-${randomUUID()}` } = {}) =>
-    observe(lab, plan, async () => {
+    observe(instance, plan, async () => {
       await open(sessionId)
       const lastSeq = (await history(sessionId)).at(-1)?.seq ?? -1
       await api(...calls.prompt({ sessionId, mode: 'queue', content: [{ type: 'text', text: task }] }))
@@ -69,7 +68,7 @@ export async function startWeb(lab: Lab, launch: Launch): Promise<WebDriver> {
           ) && added
         )
       })
-      const delegated = delegatedEvents(readSessionLogs(lab.home.path), sessionId, events[0]?.time)
+      const delegated = delegatedEvents(readSessionLogs(instance.home.path), sessionId, events[0]?.time)
       return { sessionId, events, delegated, process: { stdout: child.stdout, stderr: child.stderr } }
     })
 

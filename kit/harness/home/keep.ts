@@ -4,15 +4,15 @@ import { redact } from '../../secrets/redact.ts'
 import { KIT_BIN } from '../../../files/kit-files.ts'
 import { commandLine, shellQuote } from '../../process/command.ts'
 import { OWNER_VARIABLE } from '../../process/sweep.ts'
-import type { Lab } from './lab.ts'
+import type { Instance } from '../instance.ts'
 
 /** These come from `dsh-kit shell`, whose mock takes the place of the run's. */
 const FROM_THE_SHELL = ['DEEPSEEK_BASE_URL', 'DEEPSEEK_SEARCH_BASE_URL', OWNER_VARIABLE]
 
-/** Writes a script that starts the lab's last DSH again in the same home, and says how to run it. */
-export function keepLab(lab: Lab, script: ScriptInput | undefined): string {
-  const kept = `Kept ${lab.root.path}.`
-  const plan = lab.plans.at(-1)
+/** Writes a script that starts the instance's last DSH again in the same home, and says how to run it. */
+export function keepInstance(instance: Instance, script: ScriptInput | undefined): string {
+  const kept = `Kept ${instance.root.path}.`
+  const plan = instance.plans.at(-1)
   if (!plan) return kept
   const { command, args, cwd, env } = plan.command
   const assignments = Object.entries(env).map(([name, value]) =>
@@ -23,11 +23,11 @@ export function keepLab(lab: Lab, script: ScriptInput | undefined): string {
     `cd ${shellQuote(cwd)} || exit`,
     `exec env -i \\\n  ${assignments.join(' \\\n  ')} \\\n  ${commandLine([command, ...args])}`,
   ]
-  const rerun = lab.root.write('rerun.sh', `${lines.join('\n')}\n`)
+  const rerun = instance.root.write('rerun.sh', `${lines.join('\n')}\n`)
   chmodSync(rerun, 0o755)
 
   const json = asJson(Array.isArray(script) ? { replies: script } : script)
-  const model = json === undefined ? [] : [lab.root.write('model.json', redact(json))]
+  const model = json === undefined ? [] : [instance.root.write('model.json', redact(json))]
   const caveat = json === undefined ? ' (its replies were code, so the model will only greet)' : ''
   return `${kept} Rerun it by hand${caveat}: ${commandLine([KIT_BIN, 'shell', ...model, '--', rerun])}`
 }

@@ -41,7 +41,7 @@ export interface Launch {
 }
 
 /** The launch settings are defaults for each process of the handle. */
-export interface DshOptions extends Launch {
+export interface InstanceOptions extends Launch {
   /** As `--dsh`: a path, a version or a dist-tag. */
   dsh?: string
   model?: ScriptInput

@@ -7,7 +7,7 @@ import { resolveRuntime } from '../../runtimes/resolve.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import { EnvironmentError } from '../../../files/errors.ts'
 import { redact } from '../../secrets/redact.ts'
-import { type Dsh, openDsh } from '../../testing/handle.ts'
+import { type Dsh, openDsh } from '../../testing/dsh.ts'
 import type { Grader, Part } from '../lesson.ts'
 import type { PartOutcome } from './outcome.ts'
 import { booted, describeProblem, loaded } from './problems.ts'
@@ -15,7 +15,7 @@ import { startProgram } from './programs.ts'
 import { random } from './random.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { collectSteps } from './steps.ts'
-import { lineOf } from '../../harness/lines/index.ts'
+import { lineOf } from '../../harness/survey/line.ts'
 
 /** A part waits several times, each wait under its own deadline. This one is for code that waits with none. */
 const WAITS_PER_PART = 12
@@ -39,7 +39,7 @@ export async function gradePart(original: string, part: Part): Promise<PartOutco
   }
   const grader: Grader = {
     folder: snapshot.folder,
-    line: lineOf(runtime),
+    line: await lineOf(runtime),
     random,
     step,
     file,

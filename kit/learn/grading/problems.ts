@@ -1,5 +1,5 @@
 // Says in plain words why a part could not be graded to its end.
-import type { Dsh } from '../../harness/dsh.ts'
+import type { Dsh } from '../../testing/dsh.ts'
 import { assertBoots } from '../../harness/health.ts'
 import type { Exit } from '../../process/child.ts'
 import { ProcessError, tail } from '../../process/errors.ts'
@@ -39,7 +39,7 @@ export function loaded(name: string, exit: Exit): Exit {
 export async function describeProblem(error: unknown, runtime: Runtime, handles: (Dsh | undefined)[]): Promise<string> {
   if (error instanceof CutShort) {
     if (error.run.exitCall) return diagnoseEnding(error.run).map(explain).join('\n')
-    const dsh = handles.find((handle) => handle?.lab.lastRun === error.run)
+    const dsh = handles.find((handle) => handle?.instance.lastEvents === error.run.events)
     return describeEnd(error.message, error.run.stderr, runtime, dsh)
   }
   if (!(error instanceof ProcessError)) return messageOf(error)

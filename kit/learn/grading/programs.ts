@@ -1,7 +1,7 @@
 // Runs the learner's own programs as children of a DSH handle.
 import { extname } from 'node:path'
 import { compileCacheDir } from '../../../launcher/cache-dir.js'
-import type { Dsh } from '../../harness/dsh.ts'
+import type { Dsh } from '../../testing/dsh.ts'
 import { KIT_BIN } from '../../../files/kit-files.ts'
 import type { Child } from '../../process/child.ts'
 import { defaultTimeoutMs } from '../../process/deadline.ts'
@@ -12,7 +12,7 @@ const INTERPRETERS: Record<string, string[]> = { '.sh': ['bash'], '.py': ['pytho
 
 export async function startProgram(dsh: Dsh, path: string, options: ProgramOptions = {}): Promise<Child> {
   const { args = [], cwd, stdin, timeoutMs, shell = extname(path) === '.sh' } = options
-  dsh.lab.addCommand('dsh-kit', [process.execPath, KIT_BIN])
+  dsh.instance.addCommand('dsh-kit', [process.execPath, KIT_BIN])
   const env = {
     ...(shell && (await dsh.shell(shell === true ? {} : shell))),
     DSH_KIT_TIMEOUT: String(defaultTimeoutMs() / 1000),

@@ -1,5 +1,5 @@
 // Expectations that come from code, not from a file.
-import type { Dsh } from '../../harness/dsh.ts'
+import type { Dsh } from '../dsh.ts'
 import type { Run } from '../../harness/run.ts'
 import { validateValue } from '../../../files/validate.ts'
 import type { Check } from '../../report/results.ts'

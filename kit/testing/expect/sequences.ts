@@ -2,7 +2,7 @@
 import { parseOr } from '../../../mock-llm/wire/json.ts'
 import type { Run } from '../../harness/run.ts'
 import type { SessionEvent, ToolCall } from '../../harness/session/events.ts'
-import type { HttpRequest } from '../../in-dsh/stage.ts'
+import type { HttpRequest } from '../../in-dsh/stubs.ts'
 import { show } from '../checks.ts'
 import { textHolds } from './text.ts'
 import type { Expectations, ExpectedCall, ExpectedEvent, ExpectedRequest } from './types.ts'

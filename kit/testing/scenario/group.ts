@@ -1,13 +1,13 @@
-import { openDsh } from '../../harness/dsh.ts'
+import { openDsh } from '../dsh.ts'
 import { Folder } from '../../harness/home/folder.ts'
-import { keepLab } from '../../harness/home/keep.ts'
+import { keepInstance } from '../../harness/home/keep.ts'
 import { mergeLaunch } from '../../harness/home/options.ts'
 import type { Check, Result } from '../../report/results.ts'
 import { timelineOf } from '../../report/timeline.ts'
 import { PLUGIN_WATCH } from '../../diagnose/index.ts'
 import { checksOf } from '../expect/judge.ts'
 import { Reopener } from '../reopen.ts'
-import { StageFiles } from '../stage.ts'
+import { StubFiles } from '../../harness/home/stub-files.ts'
 import { transcriptOf } from '../transcript.ts'
 import { checkReopened, checkStubbed, expectsFailedBoot, neverBooted } from '../unasked.ts'
 import { Host } from './host.ts'
@@ -44,18 +44,18 @@ export async function runGroup(group: Group, options: TestOptions): Promise<Resu
   const isOneShot = !isShared && first.turns.length === 1 && first.launch.profile !== 'web'
   const dsh = await openDsh()
   try {
-    const stage = new StageFiles(dsh.lab)
+    const stage = new StubFiles(dsh.instance)
     const aids = mergeLaunch(stage.launch(group.map((scenario) => scenario.stage)), { imports: [PLUGIN_WATCH] })
     const host = new Host(dsh, mergeLaunch(first.launch, aids), isOneShot)
-    const reopener = new Reopener(dsh.lab, host.launch)
+    const reopener = new Reopener(dsh.instance, host.launch)
     reopener.prepare()
 
     const outcomes: Outcome[] = []
     for (const [index, scenario] of group.entries()) {
-      const workspace = isShared ? new Folder(dsh.lab.root.at(`workspaces/${index + 1}`)) : dsh.workspace
+      const workspace = isShared ? new Folder(dsh.instance.root.at(`workspaces/${index + 1}`)) : dsh.workspace
       workspace.write('.git/HEAD', dsh.workspace.read('.git/HEAD') ?? '')
       outcomes.push(await outcomeOf(scenario, new Play(scenario, host, stage, workspace), host, workspace))
-      if (isShared) shelveSessions(dsh.lab, index)
+      if (isShared) shelveSessions(dsh.instance, index)
     }
 
     const ending = await finish(host, outcomes, isOneShot)
@@ -65,9 +65,9 @@ export async function runGroup(group: Group, options: TestOptions): Promise<Resu
     for (const [index, outcome] of outcomes.entries()) {
       const { scenario, checks, sessionId } = outcome
       checks.push(...processes.judgeStderr(scenario, host.stderr), ...(isShared && !holds(ending) ? [] : ending))
-      if (isShared) restoreSessions(dsh.lab, index)
+      if (isShared) restoreSessions(dsh.instance, index)
       if (sessionId) checks.push(checkReopened(await reopener.failureOf(sessionId)))
-      if (isShared) shelveSessions(dsh.lab, index)
+      if (isShared) shelveSessions(dsh.instance, index)
       outcome.notes.push(...notes)
       settleSnapshot(outcome, options)
     }
@@ -81,7 +81,7 @@ export async function runGroup(group: Group, options: TestOptions): Promise<Resu
 }
 
 async function outcomeOf(scenario: Scenario, play: Play, host: Host, workspace: Folder): Promise<Outcome> {
-  const { lab } = host.dsh
+  const { instance } = host.dsh
   const startedAt = performance.now()
   const mishap = await play.run().catch((error: unknown) => processes.checkMishap(error, host))
   const checks = [...(mishap ? [mishap] : []), ...play.checks, play.checkRequests()]
@@ -97,7 +97,7 @@ async function outcomeOf(scenario: Scenario, play: Play, host: Host, workspace: 
     failedToBoot: play.runs.some(neverBooted),
     adapter: play.runs[0]?.adapter,
     timeline: timelineOf(events),
-    transcript: scenario.snapshot && events.length > 0 ? transcriptOf(events, lab, workspace.path) : undefined,
+    transcript: scenario.snapshot && events.length > 0 ? transcriptOf(events, instance, workspace.path) : undefined,
   }
 }
 
@@ -122,8 +122,8 @@ function keepFirstFailure({ dsh, launch }: Host, outcomes: Outcome[]): void {
   const failed = outcomes.find(({ checks }) => !holds(checks))
   const [turn] = failed?.scenario.turns ?? []
   if (!failed || !turn || !dsh.keep()) return
-  restoreSessions(dsh.lab, outcomes.indexOf(failed))
+  restoreSessions(dsh.instance, outcomes.indexOf(failed))
   // By hand there is nobody to drive a warm process, so the command is the headless one for the first turn.
   dsh.command('headless', { ...launch, cwd: failed.workspace }, ['--', '--', turn.task])
-  failed.notes.push(keepLab(dsh.lab, turn.model?.script ?? DEFAULT_SCRIPT))
+  failed.notes.push(keepInstance(dsh.instance, turn.model?.script ?? DEFAULT_SCRIPT))
 }

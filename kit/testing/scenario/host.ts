@@ -1,5 +1,5 @@
 import type { WarmDriver } from '../../harness/drivers/warm.ts'
-import type { Dsh } from '../../harness/dsh.ts'
+import type { Dsh } from '../dsh.ts'
 import type { Launch } from '../../harness/home/options.ts'
 import type { Ending, Run } from '../../harness/run.ts'
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path'
 import type { Script } from '../../../mock-llm/index.ts'
 import type { Launch } from '../../harness/home/options.ts'
-import type { Stage } from '../../in-dsh/stage.ts'
+import type { Stubs } from '../../in-dsh/stubs.ts'
 import { InputError } from '../../../files/errors.ts'
 import { shownPath } from '../../../files/files.ts'
 import { validateFile } from '../../../files/validate.ts'
@@ -9,7 +9,7 @@ import { type DataPath, readYaml } from '../../../files/yaml-file.ts'
 import type { Expectations } from '../expect/types.ts'
 import { Layers, type Placer } from './layers.ts'
 import { type ScenarioData, scenarioFileSchema } from './schema.ts'
-import { checkWorkspacePaths, filesOf, launchOf, stageOf, type WorkspaceFiles } from './set-up.ts'
+import { checkWorkspacePaths, filesOf, launchOf, stubsOf, type WorkspaceFiles } from './set-up.ts'
 import { snapshotPath } from './snapshot.ts'
 
 export interface Turn {
@@ -29,7 +29,7 @@ export interface Scenario {
   /** `file:line` of one of its keys, whether its own or shared; with none, of the scenario. */
   place: Placer
   launch: Launch
-  stage: Stage
+  stage: Stubs
   files: WorkspaceFiles
   turns: Turn[]
   expect: Expectations
@@ -63,7 +63,7 @@ export function loadScenarios(path: string): Scenario[] {
       throw new InputError(`${layers.place()}: two scenarios share the snapshot ${shownPath(snapshot)}. Rename one.`)
     if (snapshot) snapshots.add(snapshot.toLowerCase())
 
-    const setUp = { launch: launchOf(layers), stage: stageOf(layers), files: filesOf(layers) }
+    const setUp = { launch: launchOf(layers), stage: stubsOf(layers), files: filesOf(layers) }
     const reuse = layers.value('reuse') ?? false
     const id = `${shownPath(path)}/${name}`
     return { id, name, file: path, place: layers.place, ...setUp, turns, expect, reuse, snapshot }

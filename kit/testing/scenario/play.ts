@@ -3,12 +3,12 @@ import type { Script } from '../../../mock-llm/index.ts'
 import type { Folder } from '../../harness/home/folder.ts'
 import type { Run } from '../../harness/run.ts'
 import { finalText, type SessionEvent } from '../../harness/session/events.ts'
-import type { HttpRequest } from '../../in-dsh/stage.ts'
+import type { HttpRequest } from '../../in-dsh/stubs.ts'
 import type { Check } from '../../report/results.ts'
 import { checksOf, judgeEffects, judgeTurn, type Seen } from '../expect/judge.ts'
 import { expectedFailures } from '../expect/sequences.ts'
 import type { Expectations } from '../expect/types.ts'
-import type { StageFiles } from '../stage.ts'
+import type { StubFiles } from '../../harness/home/stub-files.ts'
 import * as unasked from '../unasked.ts'
 import type { Host } from './host.ts'
 import type { Scenario, Turn } from './load.ts'
@@ -21,11 +21,11 @@ export class Play {
   readonly runs: Run[] = []
   readonly #scenario: Scenario
   readonly #host: Host
-  readonly #stage: StageFiles
+  readonly #stage: StubFiles
   readonly #workspace: Folder
   readonly #http: HttpRequest[] = []
 
-  constructor(scenario: Scenario, host: Host, stage: StageFiles, workspace: Folder) {
+  constructor(scenario: Scenario, host: Host, stage: StubFiles, workspace: Folder) {
     this.#scenario = scenario
     this.#host = host
     this.#stage = stage

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { sep } from 'node:path'
-import type { Dsh } from '../../harness/dsh.ts'
+import type { Dsh } from '../dsh.ts'
 import { assertBoots } from '../../harness/health.ts'
 import { ProcessError, tail } from '../../process/errors.ts'
 import type { Ending } from '../../harness/run.ts'
@@ -17,8 +17,8 @@ import type { Scenario } from './load.ts'
 let plainBoot: Promise<void> | undefined
 
 /** After a failed boot: throws if that is the runtime's fault and not the user's. It is found out once. */
-export function blameRuntimeIfBroken({ lab }: Dsh): Promise<void> {
-  return (plainBoot ??= assertBoots(lab.runtime))
+export function blameRuntimeIfBroken({ instance }: Dsh): Promise<void> {
+  return (plainBoot ??= assertBoots(instance.runtime))
 }
 
 export async function checkProcesses({ endings, dsh }: Host, failedToBoot: boolean): Promise<Check[]> {
@@ -61,7 +61,7 @@ export async function checkMishap(error: unknown, host: Host): Promise<Check> {
 }
 
 /** What loaded only through the kit. For a package that comes with linking it, so the cure differs. */
-export function notesOnAids({ endings, launch, dsh: { lab } }: Host): string[] {
+export function notesOnAids({ endings, launch, dsh: { instance } }: Host): string[] {
   const paths = (launch.plugins ?? []).map((plugin) => (typeof plugin === 'string' ? plugin : plugin.use))
   const aids = endings.flatMap((ending) => ending.aids)
   const isInPackage = ({ importer }: Ending['aids'][number]): boolean =>
@@ -71,5 +71,5 @@ export function notesOnAids({ endings, launch, dsh: { lab } }: Host): string[] {
     ...diagnoseAids({ aids: aids.filter((aid) => !isInPackage(aid)) }),
     ...diagnoseAids({ aids: aids.filter(isInPackage) }).map((diagnosis) => ({ ...diagnosis, cure })),
   ].map(explain)
-  return [...imports, ...(lab.wasReported('webhook-shim') ? webhookShimNotes(lab.runtime) : [])]
+  return [...imports, ...(instance.wasReported('webhook-shim') ? webhookShimNotes(instance.runtime) : [])]
 }

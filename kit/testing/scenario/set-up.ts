@@ -3,7 +3,7 @@ import type { Launch } from '../../harness/home/options.ts'
 import type { Patch } from '../../harness/home/patch.ts'
 import { anchored, readPatch } from '../../harness/home/patch-rows.ts'
 import { checkPlugin } from '../../harness/home/plugins.ts'
-import type { Stage } from '../../in-dsh/stage.ts'
+import type { Stubs } from '../../in-dsh/stubs.ts'
 import { InputError } from '../../../files/errors.ts'
 import { childEnvironment } from '../../secrets/child-environment.ts'
 import { rememberSecrets } from '../../secrets/redact.ts'
@@ -50,7 +50,7 @@ export function launchOf(layers: Layers): Launch {
   }
 }
 
-export function stageOf(layers: Layers): Stage {
+export function stubsOf(layers: Layers): Stubs {
   const replay = layers.mapping('replay')
   if ('run_code' in replay)
     throw new InputError(

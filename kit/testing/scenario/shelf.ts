@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Lab } from '../../harness/home/lab.ts'
+import type { Instance } from '../../harness/instance.ts'
 
 /** DSH looks for each new session's id in every stored workspace, so finished sessions wait out of its sight. */
-export function shelveSessions(lab: Lab, shelf: number): void {
-  moveAll(lab.home.at('sessions'), lab.root.at(`shelved/${shelf}`))
+export function shelveSessions(instance: Instance, shelf: number): void {
+  moveAll(instance.home.at('sessions'), instance.root.at(`shelved/${shelf}`))
 }
 
-export function restoreSessions(lab: Lab, shelf: number): void {
-  moveAll(lab.root.at(`shelved/${shelf}`), lab.home.at('sessions'))
+export function restoreSessions(instance: Instance, shelf: number): void {
+  moveAll(instance.root.at(`shelved/${shelf}`), instance.home.at('sessions'))
 }
 
 function moveAll(from: string, to: string): void {

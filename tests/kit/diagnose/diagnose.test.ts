@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { openDsh } from '../../../kit/harness/dsh.ts'
+import { openDsh } from '../../../kit/testing/dsh.ts'
 import * as diagnose from '../../../kit/diagnose/index.ts'
 import { scratch } from '../../support/cli.ts'
 import { OUTPUT, plugin, register } from '../check/plugins.ts'

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import { defineContract, defineScene } from '../../contract.ts'
 import { notesOf } from '../../support/core/notes.ts'
 import { withRegistry } from '../../support/core/registry.ts'

@@ -20,7 +20,7 @@ const scene = defineScene({
   async play({ dsh }) {
     dsh.home.write('skills/greet/SKILL.md', skill('greet', 'home'))
     dsh.home.write('skills/tidy/SKILL.md', skill('tidy', 'home'))
-    dsh.lab.root.write('.agents/skills/shared/SKILL.md', skill('shared', 'user'))
+    dsh.userHome.write('.agents/skills/shared/SKILL.md', skill('shared', 'user'))
     dsh.model.script(thenDone(...['greet', 'private', 'bare'].map((name) => callTool('skill', { name }))))
     const run = await dsh.headless('Use your skills.')
     return { run, first: historyText(run.requests[0]), loaded: toldModel(run) }

@@ -1,4 +1,4 @@
-import type { DshOptions } from '../../../kit/harness/home/options.ts'
+import type { DshOptions } from '../../../kit/testing/dsh.ts'
 import type { Run } from '../../../kit/harness/run.ts'
 import { callTool } from '../../../mock-llm/index.ts'
 import { type Contract, defineContract, defineScene } from '../../contract.ts'

@@ -1,4 +1,4 @@
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import type { Child } from '../../../kit/process/child.ts'
 import { type JsonObject, readJsonLines } from '../../support/automation/json-lines.ts'
 

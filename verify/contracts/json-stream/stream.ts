@@ -1,6 +1,6 @@
 // What the scenes of this area share.
 import type { HeadlessOptions } from '../../../kit/harness/drivers/headless.ts'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import type { Run } from '../../../kit/harness/run.ts'
 import { type JsonObject, readJsonLines } from '../../support/automation/json-lines.ts'
 

@@ -1,7 +1,7 @@
 // Each file is saved once, and whole: the watcher drops a change that follows another closely.
 import { renameSync } from 'node:fs'
 import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import { type Patch, patchText } from '../../../kit/harness/home/patch.ts'
 import { defineContract, defineScene } from '../../contract.ts'
 import { notesOf } from '../../support/core/notes.ts'

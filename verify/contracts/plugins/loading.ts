@@ -1,4 +1,4 @@
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import type { Run } from '../../../kit/harness/run.ts'
 import { defineContract, defineScene } from '../../contract.ts'
 import { notesOf } from '../../support/core/notes.ts'
@@ -20,7 +20,7 @@ export const apply = () => note('imported', typeof defineTool)`
 function bootWith(dsh: Dsh, files: Record<string, string>): Promise<Run> {
   const rows = Object.entries(files).map(([path, text], index) => ({
     id: `mine-${index}`,
-    name: dsh.lab.root.write(path, text),
+    name: dsh.userHome.write(path, text),
   }))
   return dsh.headless('Say hi.', { patches: [insert(...rows)] })
 }

@@ -26,7 +26,7 @@ function writesUnder(permission: PermissionPreset | undefined): Scene<object, Se
     setup: (line) => ({ profile: 'bare', rows: line.core.rows.sandboxedTools, permission }),
     play: ({ dsh }) =>
       outsideTemp(async (outside) => {
-        const folders = { workspace: outside, temp: dsh.lab.root, elsewhere: outside }
+        const folders = { workspace: outside, temp: dsh.userHome, elsewhere: outside }
         const path = (place: (typeof PLACES)[number], file: string): string =>
           folders[place].at(`${place === 'temp' ? 'tmp' : place}/${file}`)
         const placesOf = (file: string): string[] =>

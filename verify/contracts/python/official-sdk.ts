@@ -1,6 +1,6 @@
 // Written from the source of the SDK that goes with DSH 0.2, and not run against it.
 import { chmodSync } from 'node:fs'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import type { Line } from '../../../kit/harness/lines/line.ts'
 import { commandLine } from '../../../kit/process/command.ts'
 import { defaultTimeoutMs } from '../../../kit/process/deadline.ts'

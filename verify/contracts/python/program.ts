@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import { tail } from '../../../kit/process/errors.ts'
 import type { JsonObject } from '../../support/automation/json-lines.ts'
 

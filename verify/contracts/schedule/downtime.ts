@@ -1,5 +1,5 @@
 import { until } from '../../../kit/process/deadline.ts'
-import { defineContract, type Stage } from '../../contract.ts'
+import { defineContract, type Context } from '../../contract.ts'
 import { Planner, SOURCE as source, withSchedules } from './planner.ts'
 import { isReminder, remindersByFence } from './reminders.ts'
 
@@ -7,7 +7,7 @@ import { isReminder, remindersByFence } from './reminders.ts'
  * Sets a task, kills DSH, and returns its session's id once the task is due.
  * On a busy machine the time may come before DSH is down. That shows nothing, so it starts over with a longer delay.
  */
-async function missTask(stage: Stage<{ deletes: boolean }>, seconds = 1): Promise<string> {
+async function missTask(stage: Context<{ deletes: boolean }>, seconds = 1): Promise<string> {
   const sessionId = `owner-${seconds}`
   const planner = await Planner.start(stage.dsh, stage.line)
   const { askedAt, confirmedAt } = await planner.turn(sessionId, async (tools) => {

@@ -1,7 +1,8 @@
 // Schedules are made by the model's tool calls, so the scenes of this area tell the model which calls to make.
 import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
-import type { DshOptions, Launch } from '../../../kit/harness/home/options.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
+import type { DshOptions } from '../../../kit/testing/dsh.ts'
+import type { Launch } from '../../../kit/harness/home/options.ts'
 import type { Line } from '../../../kit/harness/lines/line.ts'
 import { callTool, type ModelRequest, type Reply } from '../../../mock-llm/index.ts'
 import { parseOr } from '../../../mock-llm/wire/json.ts'

@@ -1,6 +1,6 @@
 import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
 import type { Launch } from '../../../kit/harness/home/options.ts'
-import type { Stage } from '../../contract.ts'
+import type { Context } from '../../contract.ts'
 
 /** `stock` is DSH's own adapter; `general` is the one for other providers, on the other wire. */
 export const ADAPTERS = ['stock', 'general'] as const
@@ -9,7 +9,7 @@ export type PerAdapter<Value> = Record<(typeof ADAPTERS)[number], Value>
 
 /** Does the same in one process for each adapter. */
 export async function onEachAdapter<Value>(
-  { dsh, line }: Omit<Stage<unknown>, 'given'>,
+  { dsh, line }: Omit<Context<unknown>, 'given'>,
   play: (warm: WarmDriver) => Promise<Value>,
   launch: Launch = {},
 ): Promise<PerAdapter<Value>> {

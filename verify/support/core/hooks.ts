@@ -1,4 +1,4 @@
-import type { DshOptions } from '../../../kit/harness/home/options.ts'
+import type { DshOptions } from '../../../kit/testing/dsh.ts'
 import type { Row } from '../../../kit/harness/home/patch.ts'
 import { insert } from './rows.ts'
 

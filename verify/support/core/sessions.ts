@@ -1,5 +1,5 @@
 import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Dsh } from '../../../kit/harness/dsh.ts'
+import type { Dsh } from '../../../kit/testing/dsh.ts'
 import type { Run } from '../../../kit/harness/run.ts'
 import { ofType } from '../../../kit/harness/session/events.ts'
 import type { ModelRequest, Reply, ScriptInput } from '../../../mock-llm/index.ts'

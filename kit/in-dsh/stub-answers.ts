@@ -3,9 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import type {} from '@deepseek-ai/dsh-user-approval'
-import { countOnce, currentStage, type RecordedResult } from './stage.ts'
+import { countOnce, currentStubs, type RecordedResult } from './stubs.ts'
 
-export const name = 'kit-stage-hand'
+export const name = 'kit-stub-answers'
 export const inject = ['tools']
 
 const FIRST = { prepend: true }
@@ -20,7 +20,7 @@ const AS_TEXT = {
 
 export function apply(ctx: Context): void {
   ctx.on('approval/request', async (_request, next) => {
-    const { approvals } = currentStage()
+    const { approvals } = currentStubs()
     const answer = Array.isArray(approvals) ? approvals[countOnce('approvals')] : approvals
     return answer ? ({ allow: 'allowed-once', reject: 'rejected' } as const)[answer] : next()
   })
@@ -30,7 +30,7 @@ export function apply(ctx: Context): void {
   ctx.on('agent/status', ({ agent, status }) => {
     if (status !== 'running' || staged.has(agent)) return
     staged.add(agent)
-    for (const tool of Object.keys(currentStage().replay)) standIn(ctx, agent, tool)
+    for (const tool of Object.keys(currentStubs().replay)) standIn(ctx, agent, tool)
   })
 
   // A call takes its result before any gate, so that a denied one does not shift those that follow.
@@ -39,7 +39,7 @@ export function apply(ctx: Context): void {
   ctx.on('tools/execute', async (call, next) => resultOf(takeResult(call)) ?? next(), FIRST)
 
   function takeResult(call: { name: string }): RecordedResult | undefined {
-    const { replay } = currentStage()
+    const { replay } = currentStubs()
     if (!Object.hasOwn(replay, call.name)) return undefined
     const usedUp = {
       text: `Error: dsh-kit has no recorded result left for "${call.name}". Add one to "replay".`,

@@ -2,29 +2,29 @@ import { chmodSync, existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { cacheDir, compileCacheDir } from '../../../launcher/cache-dir.js'
-import type { MockServer } from '../../../mock-llm/index.ts'
-import type { Report, Settings } from '../../in-dsh/settings.ts'
-import { InputError } from '../../../files/errors.ts'
-import { shownPath } from '../../../files/files.ts'
-import { childEnvironment } from '../../secrets/child-environment.ts'
-import { KIT_ROOT, kitModule } from '../../../files/kit-files.ts'
-import type { Driver } from '../lines/line.ts'
-import { Child, type ChildOptions } from '../../process/child.ts'
-import { type Command, commandLine } from '../../process/command.ts'
-import { defaultTimeoutMs } from '../../process/deadline.ts'
-import { type TempFolder, tempFolder } from '../../process/temp.ts'
-import type { Run } from '../run.ts'
-import { findPackage, type InstalledPackage } from '../../runtimes/packages.ts'
-import type { Runtime } from '../../runtimes/runtime.ts'
-import { Folder } from './folder.ts'
-import { kitLayer, kitProfiles } from './kit-layer.ts'
-import type { Launch } from './options.ts'
-import { type Patch, patchText } from './patch.ts'
-import { insertedRows } from './patch-rows.ts'
-import { mountPlugins } from './plugins.ts'
-import { rowsOf } from './stock-rows.ts'
-import { lineOf } from '../lines/index.ts'
+import { cacheDir, compileCacheDir } from '../../launcher/cache-dir.js'
+import type { MockServer } from '../../mock-llm/index.ts'
+import type { Report, Settings } from '../in-dsh/settings.ts'
+import { InputError } from '../../files/errors.ts'
+import { shownPath } from '../../files/files.ts'
+import { childEnvironment } from '../secrets/child-environment.ts'
+import { KIT_ROOT, kitModule } from '../../files/kit-files.ts'
+import type { Driver, Line } from './lines/line.ts'
+import { Child, type ChildOptions } from '../process/child.ts'
+import { type Command, commandLine } from '../process/command.ts'
+import { defaultTimeoutMs } from '../process/deadline.ts'
+import { type TempFolder, tempFolder } from '../process/temp.ts'
+import { findPackage, type InstalledPackage } from '../runtimes/packages.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import { Folder } from './home/folder.ts'
+import { KIT_PROFILES, kitLayer } from './home/kit-layer.ts'
+import type { SessionEvent } from './session/events.ts'
+import type { Launch } from './home/options.ts'
+import { type Patch, patchText } from './home/patch.ts'
+import { insertedRows } from './home/patch-rows.ts'
+import { mountPlugins } from './home/plugins.ts'
+import { BUNDLES, rowsOf } from './home/stock-rows.ts'
+import { defaults } from '../process/defaults.ts'
 
 /** A profile and the patch files of one boot. */
 export interface Composition {
@@ -39,36 +39,41 @@ export interface Plan {
   /** The command as messages show it. */
   label: string
   launch: Launch
+  /** The profile and the patch files, where the kit composed them. */
+  composition?: Composition
   timeoutMs: number
   /** What the kit's code inside the process has reported so far. */
   reports(): Report[]
 }
 
-/** The temporary folders of one handle, and the means to start processes that stay inside them. */
-export class Lab {
+/** One isolated DSH: its temporary folders, its model, and the means to start processes that stay inside them. */
+export class Instance {
   readonly runtime: Runtime
+  readonly line: Line
   readonly model: MockServer
   readonly root: Folder
   readonly home: Folder
   readonly workspace: Folder
   readonly temp: TempFolder
   readonly plans: Plan[] = []
-  lastRun: Run | undefined
+  /** The events of the newest task. */
+  lastEvents: SessionEvent[] = []
   readonly #children: Child[] = []
   #serial = 0
 
-  constructor(runtime: Runtime, model: MockServer) {
+  constructor(runtime: Runtime, line: Line, model: MockServer) {
+    this.line = line
     this.runtime = runtime
     this.model = model
     // A folder that may be kept cannot stand in the kit's own root, which always goes.
-    this.temp = process.env.DSH_KIT_KEEP ? tempFolder('dsh-kit-kept', tmpdir()) : tempFolder('run')
+    this.temp = defaults().keep ? tempFolder('dsh-kit-kept', tmpdir()) : tempFolder('run')
     this.root = new Folder(this.temp.path)
     this.home = new Folder(this.root.at('home'))
     this.workspace = new Folder(this.root.at('workspace'))
     this.root.write('tmp/.keep', '')
     // DSH takes the nearest .git for the project's root, and would read AGENTS.md and skills from above the run.
     this.workspace.write('.git/HEAD', 'ref: refs/heads/main\n')
-    for (const [name, bundles] of Object.entries(kitProfiles(runtime))) this.addProfile(name, bundles)
+    for (const [name, bundles] of Object.entries(KIT_PROFILES)) this.addProfile(name, bundles)
   }
 
   addProfile(name: string, bundles: string[]): void {
@@ -79,11 +84,11 @@ export class Lab {
   }
 
   compose(launch: Launch, driver?: Driver): Composition {
-    const profile = launch.profile ?? lineOf(this.runtime).defaultProfiles[driver ?? 'headless']
+    const profile = launch.profile ?? this.line.defaultProfiles[driver ?? 'headless']
     const own = launch.patches ?? []
     const { plugins = [] } = launch
-    const ours = kitLayer(this.runtime, launch, profile, driver)
-    const base = plugins.length === 0 || profile === 'bare' ? [] : rowsOf(this.runtime, lineOf(this.runtime).bundles[0])
+    const ours = kitLayer(this, launch, profile, driver)
+    const base = plugins.length === 0 || profile === 'bare' ? [] : rowsOf(this.runtime, BUNDLES[0])
     const mounted = mountPlugins(plugins, own, this.home.at(`profiles/${profile}`), [...insertedRows(ours), ...base])
     const layers = [ours, ...mounted.patches, ...own, ...mounted.overrides]
     return { profile, patches: layers.map((patch) => this.patchFile(patch)), subjects: mounted.subjects }
@@ -99,7 +104,7 @@ export class Lab {
   planBoot(composition: Composition, appArgs: string[], launch: Launch, extra: Partial<Settings> = {}): Plan {
     const { profile, patches, subjects } = composition
     const args = ['--profile', profile, ...patches.flatMap((patch) => ['--patch', patch]), ...appArgs]
-    return this.plan(args, launch, { subjects, ...extra })
+    return Object.assign(this.plan(args, launch, { subjects, ...extra }), { composition })
   }
 
   /** Plans `dsh` with exactly these arguments. */
@@ -156,6 +161,12 @@ export class Lab {
     return this.plans.some((plan) => plan.reports().some((entry) => entry.type === type))
   }
 
+  /** What the kit's code in any process of the run has noted under a topic, oldest first. */
+  notes<Data>(topic: string): Data[] {
+    const reports = this.plans.flatMap((plan) => plan.reports())
+    return reports.flatMap((entry) => (entry.type === 'note' && entry.topic === topic ? [entry.data as Data] : []))
+  }
+
   /** The environment of any process of this run, DSH or not. */
   environment(launch: Launch, owner = `process-${++this.#serial}`): Record<string, string> {
     const isolation = {
@@ -192,7 +203,11 @@ export class Lab {
     return child
   }
 
-  async stopAll(): Promise<void> {
+  /** Kills what still runs, stops the model, and deletes the folders unless they are to be kept. */
+  async close({ keep = false } = {}): Promise<void> {
     await Promise.all(this.#children.map((child) => child.kill()))
+    if (keep) this.temp.keep()
+    else this.temp.remove()
+    await this.model.close()
   }
 }

@@ -38,7 +38,7 @@ export interface RecordedResult {
   error?: boolean
 }
 
-export interface Stage {
+export interface Stubs {
   http: HttpStub[]
   replay: Record<string, RecordedResult[]>
   approvals?: 'allow' | 'reject' | ('allow' | 'reject')[]
@@ -50,14 +50,14 @@ export interface Progress {
   counts: Record<string, number>
 }
 
-const pathOf = (name: string): string => join(process.env.DSH_KIT_STAGE ?? '', name)
+const pathOf = (name: string): string => join(process.env.DSH_KIT_STUBS ?? '', name)
 const read = <Value>(name: string): Value => JSON.parse(readFileSync(pathOf(name), 'utf8'))
 
-let known: { edition: number; stage: Stage } | undefined
+let known: { edition: number; stage: Stubs } | undefined
 
-export function currentStage(): Stage {
+export function currentStubs(): Stubs {
   const { edition } = read<Progress>('progress.json')
-  if (known?.edition !== edition) known = { edition, stage: read('stage.json') }
+  if (known?.edition !== edition) known = { edition, stage: read('stubs.json') }
   return known.stage
 }
 

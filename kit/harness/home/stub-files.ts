@@ -1,33 +1,33 @@
 import { renameSync } from 'node:fs'
-import { Folder } from '../harness/home/folder.ts'
-import { kitRow } from '../harness/home/kit-layer.ts'
-import type { Lab } from '../harness/home/lab.ts'
-import type { Launch } from '../harness/home/options.ts'
-import { kitModule } from '../../files/kit-files.ts'
-import type { HttpRequest, Progress, Stage } from '../in-dsh/stage.ts'
+import { Folder } from './folder.ts'
+import { kitRow } from './kit-layer.ts'
+import type { Instance } from '../instance.ts'
+import type { Launch } from './options.ts'
+import { kitModule } from '../../../files/kit-files.ts'
+import type { HttpRequest, Progress, Stubs } from '../../in-dsh/stubs.ts'
 
 /** The kit's side of the files through which DSH learns of stubs, recorded results and approvals. */
-export class StageFiles {
+export class StubFiles {
   readonly #folder: Folder
   #edition = 0
 
-  constructor(lab: Lab) {
-    this.#folder = new Folder(lab.root.at('kit/stage'))
+  constructor(instance: Instance) {
+    this.#folder = new Folder(instance.root.at('kit/stubs'))
   }
 
   /** What a process needs to play any of these stages. */
-  launch(stages: Stage[]): Launch {
-    const needsHand = stages.some(({ approvals, replay }) => approvals || Object.keys(replay).length > 0)
+  launch(stages: Stubs[]): Launch {
+    const needsAnswers = stages.some(({ approvals, replay }) => approvals || Object.keys(replay).length > 0)
     const hasStubs = stages.some(({ http }) => http.length > 0)
     return {
-      env: { DSH_KIT_STAGE: this.#folder.path },
+      env: { DSH_KIT_STUBS: this.#folder.path },
       imports: [kitModule(hasStubs ? 'kit/in-dsh/http-stubs' : 'kit/in-dsh/network-guard')],
-      patches: needsHand ? [[{ insert: [kitRow('stage-hand')] }]] : [],
+      patches: needsAnswers ? [[{ insert: [kitRow('stub-answers')] }]] : [],
     }
   }
 
-  set(stage: Stage): void {
-    this.#replace('stage.json', stage)
+  set(stage: Stubs): void {
+    this.#replace('stubs.json', stage)
     this.#replace('progress.json', { edition: ++this.#edition, counts: {} } satisfies Progress)
   }
 

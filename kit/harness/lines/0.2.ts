@@ -1,0 +1,26 @@
+import type { Facts } from './facts.ts'
+
+export const facts: Facts = {
+  seenOn: '0.2.1-rc.2',
+  core: {
+    pendingRowFailsBoot: false,
+    namesStartAtPatchFile: true,
+    hasVersionGate: true,
+    logVersion: 4,
+    logName: 'session.v4.jsonl',
+    personaKey: 'personaPrefix',
+    receiverArgument: 'agent_id',
+    stockPath: '/v1/messages',
+    stockKeyHeader: 'x-api-key',
+    stockParams: ['output_config', 'thinking'],
+  },
+  automation: {
+    shortestIntervalSeconds: 60,
+    scheduleProfile: 'web',
+    // Web mounts the service, and its agent presets hold the tools.
+    schedulePatch: [],
+    scheduleFields: { title: 'A reminder' },
+    reminderSource: 'schedule',
+    remindersWakeSessions: true,
+  },
+}
