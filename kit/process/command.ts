@@ -14,3 +14,12 @@ export function shellQuote(word: string): string {
 export function commandLine(words: string[]): string {
   return words.map(shellQuote).join(' ')
 }
+
+/** A script that runs `words` with its own arguments after them, for a caller that can name only one program. */
+export function forwardingScript(
+  words: string[],
+  platform: string = process.platform,
+): { extension: string; text: string } {
+  if (platform !== 'win32') return { extension: '', text: `#!/bin/sh\nexec ${commandLine(words)} "$@"\n` }
+  return { extension: '.cmd', text: `@${words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ')} %*\r\n` }
+}

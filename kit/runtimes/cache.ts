@@ -26,13 +26,17 @@ export interface Placement {
   roomBytes?: number
 }
 
+export function cachedFolder(name: string, part: Placement['part'] = 'runtimes'): string {
+  return join(cacheDir(), part, name)
+}
+
 /** The cached folder `name`. A missing one is built aside and renamed into place, under a lock. */
 export async function cached(
   name: string,
   build: (aside: TempFolder) => Promise<void>,
   { part = 'runtimes', roomBytes = ROOM_BYTES }: Placement = {},
 ): Promise<string> {
-  const target = join(cacheDir(), part, name)
+  const target = cachedFolder(name, part)
   if (existsSync(target)) return target
   await amend(target, async () => {
     if (!existsSync(target)) await buildAside(target, roomBytes, build)

@@ -4,7 +4,6 @@ export interface WheelName {
   project: string
   /** As Python spells it, such as `0.2.1rc2`. */
   version: string
-  python: string[]
   abi: string
   platforms: string[]
 }
@@ -14,12 +13,11 @@ const PHASES = { a: 'alpha', b: 'beta', rc: 'rc' } as const
 export function parseWheelName(filename: string): WheelName | undefined {
   const parts = /^([^-]+)-([^-]+)(?:-\d[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl$/.exec(filename)
   if (!parts) return undefined
-  const [, project = '', version = '', python = '', abi = '', platforms = ''] = parts
+  const [, project = '', version = '', , abi = '', platforms = ''] = parts
   return {
     filename,
     project: project.toLowerCase().replace(/[_.]+/g, '-'),
     version,
-    python: python.split('.'),
     abi,
     platforms: platforms.split('.'),
   }
@@ -38,8 +36,6 @@ export function asSemver(version: string): string {
 export interface Machine {
   platform: string
   arch: string
-  /** A Linux whose C library is not glibc. */
-  musl?: boolean
 }
 
 const SYSTEM_TAGS: Record<string, RegExp> = { linux: /^(?:many)?linux/, darwin: /^macosx/, win32: /^win/ }
@@ -48,7 +44,6 @@ const ARCH_TAGS: Record<string, RegExp> = {
   arm64: /_(?:aarch64|arm64|universal2)$/,
 }
 
-export function runsOn({ platforms }: WheelName, { platform, arch, musl }: Machine): boolean {
-  const system = musl ? /^musllinux/ : SYSTEM_TAGS[platform]
-  return platforms.some((tag) => tag === 'any' || (system?.test(tag) && ARCH_TAGS[arch]?.test(tag)))
+export function runsOn({ platforms }: WheelName, { platform, arch }: Machine): boolean {
+  return platforms.some((tag) => tag === 'any' || (SYSTEM_TAGS[platform]?.test(tag) && ARCH_TAGS[arch]?.test(tag)))
 }
