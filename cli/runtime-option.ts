@@ -10,12 +10,18 @@ export interface RuntimeOptions {
   keep?: boolean
 }
 
-/** The options of every command that starts DSH. `keep` is for those that can fail a run. */
-export function addRuntimeOptions(command: Command, { keep = false } = {}): void {
+/** The options of every command that starts DSH. `keep` is for those that can fail a run, `several` for a matrix. */
+export function addRuntimeOptions(command: Command, { keep = false, several = false } = {}): void {
   const dsh = new Option(
     '--dsh <runtime>',
     "a path, version or dist-tag (default: the project's DSH, else the locked one)",
   )
+  if (several) dsh.description += '; repeat it for a table by release'
+  dsh.argParser((value, earlier?: string | string[]) => {
+    if (several) return [...(earlier ?? []), value]
+    if (earlier === undefined) return value
+    throw new InvalidArgumentError('This command runs one DSH. Give --dsh once.')
+  })
   command.addOption(dsh.env('DSH_KIT_DSH'))
   command.addOption(
     new Option('--timeout <seconds>', 'the deadline of each wait on DSH (default: 60)')

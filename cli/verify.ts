@@ -1,11 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { summarize, webhookShimNotes } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
-import type { Results } from '../kit/report/results.ts'
-import { applyBaseline, readBaseline, updateBaseline } from '../verify/baseline.ts'
+import { oneLine } from '../files/text.ts'
+import { chooseDsh } from '../kit/runtimes/choose.ts'
+import { applyBaseline, openForUpdate, readBaseline, updateBaseline } from '../verify/baseline.ts'
 import type { Entry } from '../verify/catalogue.ts'
 import { selectContracts, type Shard } from '../verify/select.ts'
 import { preflight, runContracts } from '../verify/verify.ts'
+import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
 import {
   addReportOptions,
   checkReportOptions,
@@ -15,9 +17,8 @@ import {
   startProgress,
   writeReports,
 } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 
-interface VerifyOptions extends RuntimeOptions, ReportOptions {
+interface VerifyOptions extends MatrixOptions, ReportOptions {
   require?: string[]
   controls?: boolean
   updateBaseline?: boolean
@@ -32,6 +33,7 @@ const HELP = `
 Example:
   dsh-kit verify
   dsh-kit verify headless 'sdk/*' --controls
+  dsh-kit verify schedule --dsh 0.1.0-rc.8 --dsh 0.2.1-rc.2 --html matrix.html
   dsh-kit verify --dsh latest --require sdk,webhook --baseline dsh-baseline.yaml
   dsh-kit verify ./my-contracts.ts`
 
@@ -53,7 +55,7 @@ export function define(command: Command): void {
     .option('--update-baseline', 'rewrite the baseline from this run, keeping its reasons')
     .option('--repeat <n>', 'run each contract n times, and mark those that vary as flaky', parseRepeat, 1)
     .option('--shard <i/n>', 'run the i-th of n parts; `dsh-kit report` merges them', parseShard)
-  addRuntimeOptions(command, { keep: true })
+  addMatrixOptions(command)
   addReportOptions(command, ['json', 'junit', 'html', 'markdown'])
   command.addHelpText('after', HELP).action(async (filters: string[], options: VerifyOptions) => {
     const entries = await selectContracts(filters, options.shard)
@@ -66,37 +68,50 @@ async function verify(entries: Entry[], filters: string[], options: VerifyOption
   const { baseline: baselineFile, shard, controls = false, repeat } = options
   if (options.updateBaseline && !baselineFile)
     throw new InputError('--update-baseline needs --baseline FILE, the file to write.')
-  checkReportOptions(options)
+  checkReportOptions(options, inputsOf(entries, options))
   let baseline = baselineFile && !options.updateBaseline ? readBaseline(baselineFile) : undefined
+  const wanted = flagged(options) ?? chosenFor(entries, baselineFile)
+  if (options.updateBaseline && new Set(wanted).size > 1)
+    throw new InputError(`a baseline holds one DSH, and this run has ${wanted.join(' and ')}. Name one with --dsh.`)
 
-  return onRuntime(options, async (runtime) => {
+  const files = await onEachRuntime('verify', wanted, options, async (runtime, dsh) => {
     const presence = await preflight(runtime, entries, options.require ?? [])
     const progress = startProgress(entries.length)
-    const rerunFlags = options.dsh ? ['--dsh', options.dsh] : []
+    const rerunFlags = flagged(options) || baselineFile || wanted.length > 1 ? ['--dsh', dsh] : []
     const results = await runContracts(entries, { presence, controls, repeat, rerunFlags }, progress.onResult).finally(
       progress.stop,
     )
-
-    const run: Results = {
-      format: 1,
-      command: 'verify',
-      runtime: summarize(runtime, webhookShimNotes(runtime)),
-      shard,
-      filters,
-      results,
-    }
-    const scope = { wholeCatalogue: filters.length === 0 && !shard }
-    if (baselineFile && options.updateBaseline) {
-      updateBaseline(baselineFile, run, scope)
-      console.error(`dsh-kit: wrote the baseline ${baselineFile}`)
-      baseline = readBaseline(baselineFile)
-    }
-    return finishReports(baseline ? applyBaseline(run, baseline, scope) : run, options)
+    return { runtime: summarize(runtime, webhookShimNotes(runtime)), shard, filters, results }
   })
+
+  const scope = { wholeCatalogue: filters.length === 0 && !shard }
+  if (baselineFile && options.updateBaseline && files[0]) {
+    const other = updateBaseline(baselineFile, files[0].run, scope)
+    const mixed = other ? `. It stays one of DSH ${other}, since its entries outside this run are` : ''
+    console.error(`dsh-kit: wrote the baseline ${baselineFile}${mixed}`)
+    baseline = readBaseline(baselineFile)
+  }
+  const judged = files.map(({ name, run }) => ({ name, run: baseline ? applyBaseline(run, baseline, scope) : run }))
+  return finishReports(judged, options)
 }
 
-function list(entries: Entry[], options: ReportOptions): void {
-  checkReportOptions(options)
+/** With no flag. A baseline or a contract file holds a user's expectations, so it does not move to a newer DSH by itself. */
+function chosenFor(entries: Entry[], baselineFile: string | undefined): string[] {
+  const baseline = baselineFile === undefined ? undefined : openForUpdate(baselineFile)
+  const isStored = Boolean(baseline?.listed.size) || entries.some(({ file }) => file)
+  const named = baseline?.dsh
+  const { all, hint } = chooseDsh({ named, stance: isStored ? 'stored' : 'newest', from: named && baselineFile })
+  const line = named ? `The baseline names DSH ${named}, so this runs on it. Choose another with --dsh.` : hint
+  if (line) console.error(`dsh-kit: ${oneLine(line)}`)
+  return all
+}
+
+function inputsOf(entries: Entry[], options: MatrixOptions): string[] {
+  return [...new Set(entries.flatMap(({ file }) => file ?? [])), ...(flagged(options) ?? [])]
+}
+
+function list(entries: Entry[], options: VerifyOptions): void {
+  checkReportOptions(options, inputsOf(entries, options))
   const contracts = entries.map(({ contract: { id, claim, needs = [], hazard } }) => ({
     id,
     claim,

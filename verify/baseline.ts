@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { extname } from 'node:path'
-import type { Document } from 'yaml'
+import { type Document, isScalar, type YAMLMap } from 'yaml'
 import { z } from 'zod'
 import { InputError } from '../files/errors.ts'
 import { shownPath, writeText } from '../files/files.ts'
@@ -9,6 +9,7 @@ import { parseYaml, readYaml } from '../files/yaml-file.ts'
 import { setEntries } from '../kit/report/edit-yaml.ts'
 import { type Result, type Results, type Status, STATUSES } from '../kit/report/results.ts'
 import { whyFailed, whyNotPassed } from '../kit/report/verdict.ts'
+import { LOCKED_FROM_NPM } from '../kit/runtimes/locks.ts'
 import { redact } from '../kit/secrets/redact.ts'
 
 const entrySchema = z.strictObject({
@@ -20,6 +21,11 @@ const entrySchema = z.strictObject({
 const draftSchema = z.strictObject({
   $schema: z.string().optional(),
   format: z.literal(1, 'this dsh-kit reads baseline format 1. Write "format: 1", or upgrade dsh-kit for a newer one.'),
+  dsh: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The DSH that these statuses were seen on. It runs unless --dsh names another.'),
   contracts: z.record(z.string(), entrySchema),
 })
 
@@ -51,6 +57,7 @@ export function readBaseline(path: string): Baseline {
 
 /** Turns each listed failure into `expected-fail`, and records every difference in `changes`. */
 export function applyBaseline(run: Results, baseline: Baseline, { wholeCatalogue }: Scope): Results {
+  if (run.error !== undefined) return run
   const entries = new Map(Object.entries(baseline.contracts))
   const ran = new Set(run.results.map(({ id }) => id))
   const changed = run.results.flatMap(({ id, status }) => {
@@ -84,25 +91,39 @@ format: 1
 contracts: {}
 `
 
-/** Makes the file agree with a run, editing it in place so that what its owner wrote stays. */
-export function updateBaseline(path: string, run: Results, { wholeCatalogue }: Scope): void {
-  const { document, listed } = openForUpdate(path)
+/**
+ * Makes the file agree with a run, editing it in place so that what its owner wrote stays.
+ * It then names the run's DSH, unless entries of another one remain: that one is returned.
+ */
+export function updateBaseline(path: string, run: Results, { wholeCatalogue }: Scope): string | undefined {
+  const { document, listed, dsh = LOCKED_FROM_NPM } = openForUpdate(path)
   const entries = new Map(wholeCatalogue ? [] : listed)
   for (const result of run.results) entries.set(result.id, entryFor(result, listed.get(result.id), run.runtime.version))
 
   setEntries(document, 'contracts', listed, entries)
+  const isMixed = entries.size > run.results.length && dsh !== run.runtime.version
+  if (!isMixed) nameDsh(document, run.runtime.version)
   const isJson = extname(path).toLowerCase() === '.json'
   writeText(path, isJson ? `${JSON.stringify(document.toJS(), null, 2)}\n` : document.toString({ lineWidth: 0 }))
+  return isMixed ? dsh : undefined
+}
+
+function nameDsh(document: Document, version: string): void {
+  if (document.has('dsh')) return document.set('dsh', version)
+  const top = document.contents as YAMLMap
+  const format = top.items.findIndex(({ key }) => isScalar(key) && key.value === 'format')
+  top.items.splice(format + 1, 0, document.createPair('dsh', version))
 }
 
 /** Refuses a file that is no baseline, so that an update never replaces it. One that is absent or blank starts empty. */
-export function openForUpdate(path: string): { document: Document; listed: Map<string, Entry> } {
+export function openForUpdate(path: string): { document: Document; listed: Map<string, Entry>; dsh?: string } {
   const existing = existsSync(path) ? readYaml(path) : undefined
   const file = existing && existing.data !== null ? existing : parseYaml(EMPTY_BASELINE, path)
   const { document } = file
   document.commentBefore ??= existing?.document.commentBefore ?? null
   document.comment ??= existing?.document.comment ?? null
-  return { document, listed: new Map(Object.entries(validateFile(draftSchema, file).contracts)) }
+  const { contracts, dsh } = validateFile(draftSchema, file)
+  return { document, listed: new Map(Object.entries(contracts)), dsh }
 }
 
 /** A reason explains one status, so it does not outlive that status. */

@@ -1,19 +1,27 @@
 import type { Results } from './results.ts'
 import { describeProblem } from './terminal/problem.ts'
-import { oneLine } from '../../files/text.ts'
-import { nothingRan, type Problem, problemsOf, whyNothingRan } from './verdict.ts'
+import { oneLine, printable } from '../../files/text.ts'
+import { type Problem, problemsOf, shortfallOf } from './verdict.ts'
+
+const LINE_OF_FILE = /^(.+?):(\d+)(?::\d+)?$/s
 
 /**
  * One GitHub workflow command for each problem.
- * `inRepository` turns a path as a result gives it into a path from the repository's root.
+ * `inRepository` turns a path as a result gives it into a path from the repository's root, if it lies there.
  */
-export function renderAnnotations(run: Results, inRepository: (path: string) => string, titleSuffix = ''): string[] {
+export function renderAnnotations(
+  run: Results,
+  inRepository: (path: string) => string | undefined,
+  titleSuffix = '',
+): string[] {
   const lines = problemsOf(run).map((problem) => {
-    const [, file, line] = /^(.+?):(\d+)(?::\d+)?$/s.exec(placeOf(problem)) ?? []
-    const place: Record<string, string> = file && line ? { file: inRepository(file), line } : {}
+    const [, file, line] = LINE_OF_FILE.exec(placeOf(problem)) ?? []
+    const path = file && inRepository(file)
+    const place: Record<string, string> = path && line ? { file: path, line } : {}
     return errorCommand({ ...place, title: problem.id + titleSuffix }, describeProblem(problem))
   })
-  return nothingRan(run) ? [...lines, errorCommand({ title: `dsh-kit${titleSuffix}` }, whyNothingRan(run))] : lines
+  const shortfall = shortfallOf(run)
+  return shortfall ? [...lines, errorCommand({ title: `dsh-kit${titleSuffix}` }, printable(shortfall))] : lines
 }
 
 /** The runner obeys `::` after any indent and `##[` anywhere, so text from a run must hold neither. */
@@ -22,7 +30,9 @@ export function withoutWorkflowCommands(text: string): string {
 }
 
 function placeOf({ result }: Problem): string {
-  return result?.evidence.find(({ ok, place }) => !ok && place)?.place ?? result?.place ?? ''
+  const failed = result?.evidence.filter(({ ok }) => !ok) ?? []
+  const places = [...failed.flatMap((check) => [...(check.findings ?? []), check]), result].map((one) => one?.place)
+  return places.find((place) => place && LINE_OF_FILE.test(place)) ?? ''
 }
 
 function errorCommand(properties: Record<string, string>, message: string): string {

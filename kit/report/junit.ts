@@ -1,4 +1,4 @@
-import type { Column } from './compare.ts'
+import { type Column, type Comparison, notRunIn } from './compare.ts'
 import { type Markup, markup } from './markup.ts'
 import type { Result, Results } from './results.ts'
 import { areaOf } from './tally.ts'
@@ -13,13 +13,22 @@ interface TestCase {
   run: Results
   result?: Result | undefined
   problem?: Problem | undefined
+  /** Why it was not run here, as it was on another release. */
+  notRun?: string
 }
+
+/** The case that stands for a run which could not be made. */
+const RUN = 'dsh-kit/run'
 
 type Outcome = 'failure' | 'error' | 'skipped' | 'pass'
 
 /** JUnit XML with a suite for each area of each run. A case fails exactly when it fails its run. */
-export function renderJunit(columns: Column[]): string {
-  const cases = columns.flatMap(({ label, run }) => casesOf(run, columns.length > 1 ? ` on DSH ${label}` : ''))
+export function renderJunit(comparison: Comparison): string {
+  const { columns } = comparison
+  const cases = columns.flatMap((column) => [
+    ...casesOf(column.run, columns.length > 1 ? ` on DSH ${column.label}` : ''),
+    ...notRunCases(comparison, column),
+  ])
   const suites = [...Map.groupBy(cases, ({ suite }) => suite)].map(
     ([suite, members]) => markup`
   <testsuite name="${suite}" ${totals(members)} skipped="${count(members, 'skipped')}">
@@ -43,14 +52,20 @@ function casesOf(run: Results, suffix: string): TestCase[] {
   return [
     ...run.results.map((result) => ({ id: result.id, result, problem: problemByResult.get(result) })),
     ...problems.filter(({ result }) => !result).map((problem) => ({ id: problem.id, problem })),
+    ...(run.error === undefined ? [] : [{ id: RUN, problem: { id: RUN, causes: [run.error] } }]),
   ].map((testCase) => Object.assign(testCase, { run, suite: oneLine(areaOf(testCase.id) + suffix) }))
+}
+
+function notRunCases(comparison: Comparison, { label, run }: Column): TestCase[] {
+  const { ids = [], why = '' } = notRunIn(comparison).find((notRun) => notRun.label === label) ?? {}
+  return ids.map((id) => ({ id, run, suite: oneLine(`not run on DSH ${label}`), notRun: why }))
 }
 
 /** Readers know no expected failure, so it counts as skipped and never as a pass. */
 function outcomeOf({ result, problem }: TestCase): Outcome {
   if (!problem) return result?.status === 'pass' ? 'pass' : 'skipped'
   const crashed = result?.status === 'fail' && result.error !== undefined && result.evidence.every(({ ok }) => ok)
-  return crashed ? 'error' : 'failure'
+  return crashed || problem.id === RUN ? 'error' : 'failure'
 }
 
 function count(cases: TestCase[], outcome: Outcome): number {
@@ -75,14 +90,14 @@ function renderCase(testCase: TestCase): Markup {
 
 /** Some readers show the message and others the body, so both say why. */
 function renderOutcome(testCase: TestCase): Markup | undefined {
-  const { result, problem } = testCase
+  const { result, problem, notRun } = testCase
   const outcome = outcomeOf(testCase)
   if (problem) {
     const message = oneLine(problem.causes.join('; '))
     return markup`<${outcome} message="${message}">${describeProblem(problem)}</${outcome}>`
   }
-  if (!result || outcome === 'pass') return undefined
-  const message = oneLine(`${result.status}: ${whyNotPassed(result)}`)
+  if (outcome === 'pass') return undefined
+  const message = oneLine(result ? `${result.status}: ${whyNotPassed(result)}` : `not run: ${notRun}`)
   return markup`<skipped message="${message}">${message}</skipped>`
 }
 

@@ -10,8 +10,8 @@ type Fields = Record<string, unknown>
 
 const CURE = 'Name a file that "dsh-kit verify --json" wrote.'
 
-/** Reads a results file, whether the kit or another tool wrote it. Unknown keys are ignored. */
-export function readResults(path: string): Results {
+/** The runs in a results file, whether the kit or another tool wrote it. Unknown keys are ignored. */
+export function readResults(path: string): Results[] {
   const name = shownPath(path)
   const data = parse(readText(path, LIMITS.resultsBytes), name)
   if (isObject(data) && typeof data.format === 'number' && data.format > 1) {
@@ -19,6 +19,11 @@ export function readResults(path: string): Results {
       `${name}: this is results format ${data.format}; this dsh-kit reads format 1. Upgrade dsh-kit.`,
     )
   }
+  if (!isObject(data) || !Array.isArray(data.runs) || data.runs.length === 0) return [runOf(data, name)]
+  return data.runs.map((run, at) => runOf(run, `${name}: runs[${at}]`))
+}
+
+function runOf(data: unknown, name: string): Results {
   if (!isObject(data) || !Array.isArray(data.results)) {
     throw new InputError(`${name}: not a results file: it has no "results" list. ${CURE}`)
   }

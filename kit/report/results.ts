@@ -42,11 +42,17 @@ const timelineEntrySchema = z.object({
   ms: z.number(),
   kind: z.enum(['user', 'reasoning', 'assistant', 'call', 'result', 'event', 'end']),
   text: z.string(),
+  /** On a tool's result: whether it is an error. */
+  failed: z.boolean().optional(),
+  /** On an entry that stands for others, how many. */
+  leftOut: z.int().optional(),
 })
 
 const resultSchema = z.object({
   /** `area/name` for a contract, `file/name` for a scenario, `check/name` for a plugin check. */
   id: z.string(),
+  /** For a plugin check: the plugin, as it was named. */
+  plugin: z.string().optional(),
   claim: z.string(),
   status: z.enum(STATUSES),
   via: z.enum(VIAS),
@@ -93,6 +99,16 @@ const runtimeSchema = z.object({
   notes: z.array(z.string()).optional(),
 })
 
+const rangeSchema = z.object({
+  plugin: z.string(),
+  /** The DSH versions that the plugin declares. Absent: it declares none. */
+  declares: z.string().optional(),
+  /** Whether that range admits this runtime. */
+  admits: z.boolean(),
+  /** True where DSH refused the plugin for its range, so that nothing was seen of how it works there. */
+  barred: z.boolean(),
+})
+
 export const resultsSchema = z.object({
   format: z.literal(1),
   /** The command that made these results. */
@@ -103,6 +119,10 @@ export const resultsSchema = z.object({
   shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
   /** How the results differ from the baseline; each fails the run. */
   changes: z.array(z.object({ id: z.string(), message: z.string() })).optional(),
+  /** Why the run, or the rest of it, could not be made: its runtime could not be had, say. */
+  error: z.string().optional(),
+  /** For a plugin check: what each plugin declares. */
+  ranges: z.array(rangeSchema).optional(),
   results: z.array(resultSchema),
 })
 
@@ -110,6 +130,7 @@ export type Status = (typeof STATUSES)[number]
 export type Via = (typeof VIAS)[number]
 export type Finding = z.output<typeof findingSchema>
 export type Borrowed = z.output<typeof borrowedSchema>
+export type DeclaredRange = z.output<typeof rangeSchema>
 export type Check = z.output<typeof checkSchema>
 export type TimelineEntry = z.output<typeof timelineEntrySchema>
 export type Result = z.output<typeof resultSchema>

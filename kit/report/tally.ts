@@ -55,7 +55,7 @@ export function breakdown({ command, results, changes, runtime }: Results): [lab
   const warned = total(({ warnings = [] }) => warnings.length > 0)
   const hazards = heldHazards(results).length
   const rows: [string, string][] = []
-  for (const via of command === 'verify' ? VIAS : []) {
+  for (const via of command === 'verify' && results.length > 0 ? VIAS : []) {
     rows.push([via, `${statusCounts(withVia(results, via))} (${VIA_MEANINGS[via]})`])
   }
   for (const [loan, members] of byLoan(results)) rows.push(['borrowed', `${statusCounts(members)} on ${loan}`])
@@ -68,9 +68,9 @@ export function breakdown({ command, results, changes, runtime }: Results): [lab
   return rows
 }
 
-/** A contract's area, or a scenario's file. */
+/** A contract's area, a scenario's file, or one of several plugins. */
 export function areaOf(id: string): string {
-  return /^.*?\.ya?ml(?=\/)/s.exec(id)?.[0] ?? id.split('/', 1).join('')
+  return /^.*?\.ya?ml(?=\/)|^.+(?=\/check\/[^/]+$)/s.exec(id)?.[0] ?? id.split('/', 1).join('')
 }
 
 export function sortedById(results: Result[]): Result[] {

@@ -1,9 +1,10 @@
 import { resultOf, type SessionEvent, textOf } from '../harness/session/events.ts'
 import { redact } from '../secrets/redact.ts'
+import { abridged } from './abridge.ts'
 import type { TimelineEntry } from './results.ts'
 
 const ENTRY_CHARACTERS = 2000
-const ENTRIES = 200
+const ENTRIES = 400
 
 /** Bookkeeping that would bury the story of a turn. */
 const NOISE = /^(?:assistant\/chunk|step\/|turn\/start|request\/|agent\/inbox|session\/|sandbox\/mode|approval\/policy)/
@@ -11,14 +12,13 @@ const NOISE = /^(?:assistant\/chunk|step\/|turn\/start|request\/|agent\/inbox|se
 /** The events of a turn as a person would follow them. */
 export function timelineOf(events: readonly SessionEvent[]): TimelineEntry[] {
   const start = events[0]?.time ?? 0
-  return events
-    .flatMap((event) => entriesOf(event).map(([kind, text]) => ({ ms: event.time - start, kind, text })))
+  const entries = events
+    .flatMap((event) => entriesOf(event).map(([kind, text, more]) => ({ ms: event.time - start, kind, text, ...more })))
     .filter(({ text }) => text !== '')
-    .slice(-ENTRIES)
-    .map((entry) => ({ ...entry, text: shorten(entry.text) }))
+  return abridged(entries, ENTRIES).map((entry) => ({ ...entry, text: shorten(entry.text) }))
 }
 
-function entriesOf(event: SessionEvent): [TimelineEntry['kind'], string][] {
+function entriesOf(event: SessionEvent): [TimelineEntry['kind'], string, { failed: boolean }?][] {
   const { type, data } = event
   switch (type) {
     case 'user/message':
@@ -35,7 +35,7 @@ function entriesOf(event: SessionEvent): [TimelineEntry['kind'], string][] {
     case 'tool/call':
       return [['call', `${data.name} ${data.arguments}`]]
     case 'tool/result':
-      return [['result', resultOf(event).result || '(empty)']]
+      return [['result', resultOf(event).result || '(empty)', { failed: resultOf(event).error }]]
     case 'turn/end':
       return [
         ['end', [data.reason.kind, data.reason.error?.code, data.reason.error?.message].filter(Boolean).join(': ')],

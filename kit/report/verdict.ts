@@ -41,17 +41,22 @@ export function whyNotPassed({ missing = [], reason }: Result): string {
   return missing.every((capability) => reason.includes(capability)) ? reason : `${needs}; ${reason}`
 }
 
-export function nothingRan({ results }: Results): boolean {
+function nothingRan({ results }: Results): boolean {
   return results.every(({ status }) => status === 'unsupported')
 }
 
-export function whyNothingRan({ command, results }: Results): string {
+/** Why a run verified nothing, or less than it was asked to. */
+export function shortfallOf(run: Results): string | undefined {
+  const { command, results, error } = run
+  if (error !== undefined) return `${nothingRan(run) ? 'Nothing ran' : 'Not all ran'}: ${error}`
+  if (!nothingRan(run)) return undefined
   const noun = NOUNS[command]
   const cause = results.length > 0 ? `this runtime supports no selected ${noun}` : `no ${noun} was selected`
   return `Nothing ran, so nothing was verified: ${cause}.`
 }
 
-export function exitCodeOf(results: Results): 0 | 1 | 3 {
-  if (problemsOf(results).length > 0) return 1
-  return nothingRan(results) ? 3 : 0
+export function exitCodeOf(...runs: Results[]): 0 | 1 | 3 {
+  if (runs.some(({ error }) => error !== undefined)) return 3
+  if (runs.some((run) => problemsOf(run).length > 0)) return 1
+  return runs.some(nothingRan) ? 3 : 0
 }

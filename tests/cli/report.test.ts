@@ -1,6 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { checkReportOptions } from '../../cli/reporting.ts'
 import { mixedRun, result, run } from '../kit/report/samples.ts'
 import { dshKit, scratch } from '../support/cli.ts'
 
@@ -39,8 +38,11 @@ test('two files of one version are a diff, with annotations, and no view holds a
   })
   const env = { MY_API_KEY: secret, GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: folder.at('..') }
   const { exitCode, stdout } = await report(folder, ['stock.json', 'patched.json', ...ALL_FILES], env)
-  expect(stdout).toContain('from DSH 0.1.0-rc.8 (stock.json) to 0.1.0-rc.8 (patched.json)\n  a/broke: pass → fail')
-  expect(stdout).toContain('<redacted:env/MY_API_KEY> ##\\[error]x\n  1 unchanged')
+  expect(stdout).toContain(
+    'from DSH 0.1.0-rc.8 (stock.json) to 0.1.0-rc.8 (patched.json)\nNow fails: 1\n  a/broke: pass → fail',
+  )
+  expect(stdout).toContain('<redacted:env/MY_API_KEY> ##\\[error]x\n')
+  expect(stdout).toContain('1 outcome changed, 1 unchanged')
   expect(stdout).toMatch(/^::error file=kit-test-\w+\/x.yaml,line=3,title=a\/broke on DSH/m)
   const files = readdirSync(folder.at('out')).map((name) => readFileSync(folder.at('out', name), 'utf8'))
   expect(files).toHaveLength(4)
@@ -56,13 +58,17 @@ test('three runtimes are a matrix', async () => {
     b: on('2.0.0', result('a/new', 'unsupported')),
     c: on('3.0.0'),
   })
-  const { exitCode, stdout } = await report(folder, ['a', 'b', 'c'])
-  expect(stdout.split('\n').slice(0, 3)).toEqual([
-    '          1.0.0       2.0.0        3.0.0',
-    '* a/new   pass (kit)  unsupported  absent',
-    '  a/same  pass        pass         pass',
-  ])
+  const { exitCode, stdout } = await report(folder, ['a', 'b', 'c', '--json', 'all.json'], { DSH_KIT_SUMMARY: 's.md' })
+  expect(stdout).toContain(
+    [
+      '  contract  1.0.0       2.0.0        3.0.0',
+      '* a/new     pass (kit)  unsupported  not in its catalogue',
+      '  a/same    pass        pass         pass',
+    ].join('\n'),
+  )
   expect(exitCode).toBe(0)
+  expect(readFileSync(folder.at('s.md'), 'utf8')).toContain('| `a/same` | pass | pass | pass |')
+  expect((await report(folder, ['all.json'])).stdout).toBe(stdout)
 })
 
 test('a failing run exits 1 and still writes its files, with no secret in them', async () => {
@@ -75,19 +81,4 @@ test('a failing run exits 1 and still writes its files, with no secret in them',
     expect([text.includes('redacted:key/sk'), text.includes('ZZZ')]).toEqual([true, false])
   expect(stdout).not.toMatch(/(?!\n)\p{Cc}|^::/mu)
   expect(exitCode).toBe(1)
-})
-
-test('a target that cannot be written, or would replace another file, is refused', () => {
-  using folder = scratch({ file: 'name: mine' })
-  const check = (options, inputs) => () => checkReportOptions(options, inputs)
-  expect(check({ json: folder.path })).toThrow('this is a folder')
-  expect(check({ json: folder.at('file', 'r.json') })).toThrow(/cannot write in .*file \(ENOTDIR\)/)
-  expect(check({ json: '--controls' })).toThrow('the file name is missing')
-  expect(check({ json: '-', html: '-' })).toThrow('--html and --json both name "-"')
-  expect(check({ json: folder.at('file'), baseline: folder.at('file') })).toThrow('--json and --baseline both name')
-  expect(check({ json: folder.at('file') }, [folder.at('file')])).toThrow('--json and an input both name')
-  expect(check({ baseline: folder.at('file'), updateBaseline: true })).toThrow('unknown key "name"')
-  expect(check({ baseline: folder.at('file', 'b.yaml'), updateBaseline: true })).toThrow('cannot write in')
-  check({ json: folder.at('new', 'r.json') })()
-  expect(existsSync(folder.at('new'))).toBe(false)
 })

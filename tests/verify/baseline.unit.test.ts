@@ -73,11 +73,12 @@ describe('updating', () => {
       ['b/b', { status: 'expected-fail', reason: 'Not yet explained. On DSH 0.1.0-rc.8 it failed: exit-code.' }],
       ['c/c', { status: 'unsupported', reason: 'needs python' }],
     ])
-    if (name === 'b.json') expect(JSON.parse(text)).toEqual(listing(contracts))
+    if (name === 'b.json') expect(JSON.parse(text)).toEqual({ ...listing(contracts), dsh: '0.1.0-rc.8' })
   })
 
   const OWNED = `# ours
 format: 1
+dsh: 0.1.0-rc.8 # today's
 contracts:
   # known
   z/leak: &known
@@ -94,6 +95,17 @@ contracts:
   test('a file that agrees with the run is left as it was', () => {
     const results = [...['z/leak', 'b/same', 'c/merged'].map((id) => result(id, 'fail')), result('a/old')]
     expect(updated(OWNED, results).text).toBe(OWNED)
+  })
+
+  test('it names the DSH of the run, unless entries of another remain', () => {
+    using folder = scratch({ 'old.yaml': OWNED.replace(/dsh: .*\n/, ''), 'named.yaml': OWNED })
+    const newer = run([result('a/old')], { runtime: { version: '0.2.1' } })
+    const update = (name, scope) => [updateBaseline(folder.at(name), newer, scope), readBaseline(folder.at(name)).dsh]
+    expect(update('old.yaml', PART)).toEqual(['0.1.0-rc.8', undefined])
+    expect(update('named.yaml', PART)).toEqual(['0.1.0-rc.8', '0.1.0-rc.8'])
+    for (const name of ['old.yaml', 'named.yaml']) expect(update(name, WHOLE)).toEqual([undefined, '0.2.1'])
+    expect(readFileSync(folder.at('old.yaml'), 'utf8')).toContain('format: 1\ndsh: 0.2.1\ncontracts:')
+    expect(readFileSync(folder.at('named.yaml'), 'utf8')).toContain("dsh: 0.2.1 # today's")
   })
 
   test('a change keeps comments, and spreads to no entry that shares its anchor', () => {

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../files/text.ts'
+import { oneLine, printable } from '../../../files/text.ts'
 
 /** Renderers disagree on a backslash before these. */
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '`': '&#96;' }
@@ -28,6 +28,13 @@ export function prose(text: string): string {
 /** As `code`, for the start of a list item, where a leading `-` or `1.` would open another block. */
 export function leadingCode(text: string): string {
   return code(text).replace(/^[\s\d+=-]/, (character) => `&#${character.charCodeAt(0)};`)
+}
+
+/** A block of code, behind a fence that nothing in it can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}text\n${printable(text)}\n${fence}`
 }
 
 /** Cells must be escaped already. */

@@ -1,48 +1,92 @@
-import { cellText, type Comparison, type Difference, whatChanged } from '../compare.ts'
-import { statusCounts } from '../tally.ts'
-import { indent, oneLine } from '../../../files/text.ts'
-import { nothingRan, problemsOf, whyNothingRan } from '../verdict.ts'
-import { type Paint, STATUS_STYLES } from './paint.ts'
+import { clip, counted, oneLine } from '../../../files/text.ts'
+import type { Cell } from '../cells.ts'
+import { CHANGES } from '../changes.ts'
+import {
+  changeCounts,
+  type Comparison,
+  notRunIn,
+  notRunText,
+  type Numbered,
+  numberProblems,
+  type Row,
+  whatChanged,
+} from '../compare.ts'
+import { rangeVerdicts } from '../ranges.ts'
+import { type Paint, STATUS_STYLES, type Style } from './paint.ts'
+import { renderProblem, renderRanges, renderRemarks, renderTotals } from './summary.ts'
 
-/** What changed between two runs, or a matrix of more; then what fails each. */
+/** A longer table of contracts or scenarios loses the rows that have nothing to say. */
+const MOST_ROWS = 60
+const LONGEST_CHANGE = 300
+
+/** Several runs, or several plugins: what changed, each red cell's finding, the table, then the counts. */
 export function renderComparison(comparison: Comparison, paint: Paint): string {
-  const differences = whatChanged(comparison)
-  const verdicts = comparison.columns.flatMap(({ label, run }) => [
-    `${paint('bold', `DSH ${oneLine(label)}`)}: ${statusCounts(run.results)}`,
-    ...problemsOf(run).map(({ id, causes }) => `  ${paint('red', 'FAIL')} ${oneLine(`${id}: ${causes.join('; ')}`)}`),
-    ...(nothingRan(run) ? [indent(whyNothingRan(run))] : []),
-  ])
-  return `${differences ? diff(comparison, differences, paint) : matrix(comparison, paint)}\n\n${verdicts.join('\n')}`
+  const { columns, noun } = comparison
+  const numbered = numberProblems(comparison)
+  const isCompared = columns.length > 1
+  return [
+    isCompared && noun !== 'plugin' ? changes(comparison, paint) : '',
+    ...[...numbered.values()]
+      .flat()
+      .map(({ number, title, problem }) => renderProblem(problem, `[${number}] ${title}`, paint)),
+    ...columns.flatMap(({ label, run }) => renderRemarks(run, paint, ` on DSH ${label}`)),
+    table(comparison, numbered, paint),
+    renderRanges(rangeVerdicts(columns.map(({ run }) => run)), paint),
+    notRunIn(comparison)
+      .map((notRun) => oneLine(notRunText(notRun, noun)))
+      .join('\n'),
+    ...columns.map(({ label, run }) => renderTotals(run, paint, label)),
+    isCompared ? paint('bold', changeCounts(comparison)) : '',
+  ]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
-function diff({ columns, rows }: Comparison, differences: Difference[], paint: Paint): string {
-  const span = `from DSH ${oneLine(columns.map(({ label }) => label).join(' to '))}`
-  if (differences.length === 0) return `Nothing changed ${span}.`
-  const claims = new Map(rows.map(({ id, claim }) => [id, claim]))
-  return [
-    paint('bold', `What changed ${span}`),
-    ...differences.flatMap(({ id, what }) => {
+function changes(comparison: Comparison, paint: Paint): string {
+  const differences = whatChanged(comparison)
+  if (differences.length === 0) return ''
+  const claims = new Map(comparison.rows.map(({ id, claim }) => [id, claim]))
+  const kinds = [...Map.groupBy(differences, ({ kind }) => kind)].flatMap(([kind, members]) => [
+    `${kind === 'add-on' ? 'Add-ons' : CHANGES[kind]}: ${members.length}`,
+    ...members.flatMap(({ id, what }) => {
       const claim = claims.get(id)
-      return [`  ${oneLine(id)}: ${paint('yellow', oneLine(what))}`, ...(claim ? [`    ${oneLine(claim)}`] : [])]
+      const line = `  ${oneLine(id)}: ${paint('yellow', oneLine(clip(what, LONGEST_CHANGE)))}`
+      return claim ? [line, `    ${oneLine(claim)}`] : line
     }),
-    `  ${rows.filter(({ differs }) => !differs).length} unchanged`,
+  ])
+  const span = oneLine(comparison.columns.map(({ label }) => label).join(' to '))
+  return [paint('bold', `What changed from DSH ${span}`), ...kinds].join('\n')
+}
+
+function table({ columns, rows, noun }: Comparison, numbered: Map<Cell, Numbered[]>, paint: Paint): string {
+  const isQuiet = ({ group }: Row): boolean => group === 'same' || group === 'not-run'
+  const shown = rows.length > MOST_ROWS && noun !== 'plugin' ? rows.filter((row) => !isQuiet(row)) : rows
+  const textOf = (cell: Cell): string =>
+    oneLine([cell.text, ...(numbered.get(cell) ?? []).map(({ number }) => `[${number}]`)].join(' '))
+  const head = [`  ${noun}`, ...columns.map(({ label }) => oneLine(label))]
+  const body = shown.map(({ id, cells, change }) => [`${change ? '*' : ' '} ${oneLine(id)}`, ...cells.map(textOf)])
+  const widths = head.map((title, at) =>
+    body.reduce((most, texts) => Math.max(most, texts[at]?.length ?? 0), title.length),
+  )
+  const padded = (texts: string[]): string[] =>
+    texts.map((text, at) => (at < columns.length ? text.padEnd(widths[at] ?? 0) : text))
+
+  const lines = shown.map(({ cells }, at) => {
+    const [name, ...texts] = padded(body[at] ?? [])
+    return [name, ...cells.map((cell, column) => paint(styleOf(cell), texts[column] ?? ''))].join('  ')
+  })
+  const hidden = rows.length - shown.length
+  return [
+    paint('bold', padded(head).join('  ')),
+    ...lines,
+    ...(hidden > 0
+      ? [`  and ${counted(hidden, noun)} with no problem and no change; --html and --markdown list them`]
+      : []),
+    ...(shown.some(({ change }) => change) ? ['* differs between releases'] : []),
   ].join('\n')
 }
 
-function matrix({ columns, rows }: Comparison, paint: Paint): string {
-  const widest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0)
-  const idWidth = widest(rows.map(({ id }) => oneLine(id)))
-  const labels = columns.map(({ label }) => oneLine(label))
-  const widths = labels.map((label, column) => widest([label, ...rows.map(({ cells }) => cellText(cells[column]))]))
-  const pad = (text: string, column: number): string =>
-    text.padEnd(column + 1 < widths.length ? (widths[column] ?? 0) : 0)
-  const lines = rows.map(({ id, cells, differs }) => {
-    const texts = cells.map((cell, column) =>
-      paint(cell ? STATUS_STYLES[cell.status] : 'dim', pad(cellText(cell), column)),
-    )
-    return [`${differs ? '*' : ' '} ${oneLine(id).padEnd(idWidth)}`, ...texts].join('  ')
-  })
-  const head = [' '.repeat(idWidth + 2), ...labels.map(pad)].join('  ')
-  const legend = `* differs between runtimes: ${rows.filter(({ differs }) => differs).length} of ${rows.length}`
-  return [paint('bold', head), ...lines, '', legend].join('\n')
+function styleOf({ state, problems }: Cell): Style {
+  if (problems.length > 0) return 'red'
+  return state === 'absent' || state === 'not-run' ? 'dim' : STATUS_STYLES[state]
 }

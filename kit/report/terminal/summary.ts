@@ -1,7 +1,8 @@
+import { type RangeVerdict, rangeVerdicts } from '../ranges.ts'
 import type { Result, Results } from '../results.ts'
 import { breakdown, NOUNS, statusCounts, withStatus } from '../tally.ts'
-import { counted, hanging, indent, oneLine } from '../../../files/text.ts'
-import { exitCodeOf, nothingRan, problemsOf, whyNothingRan, whyNotPassed } from '../verdict.ts'
+import { counted, hanging, indent, oneLine, printable } from '../../../files/text.ts'
+import { exitCodeOf, type Problem, problemsOf, shortfallOf, whyNotPassed } from '../verdict.ts'
 import { findingText } from '../wording.ts'
 import type { Paint } from './paint.ts'
 import { describeProblem } from './problem.ts'
@@ -10,31 +11,49 @@ const IDS_PER_NOTE = 5
 
 /** What ends a run on the terminal: each problem in full, what else is worth knowing, then the counts. */
 export function renderSummary(run: Results, paint: Paint): string {
-  const problems = problemsOf(run).map(
-    (problem) => `${paint('red', 'FAIL')} ${paint('bold', oneLine(problem.id))}\n${indent(describeProblem(problem))}`,
-  )
-  const section = (title: string, groups: string): string => groups && `${paint('yellow', title)}\n${indent(groups)}`
-  const reasons = (status: Result['status']): string =>
-    groupByRemark(withStatus(run.results, status), (result) => [whyNotPassed(result)])
-  // The notes of `check` are all about its one plugin.
-  const idsPerNote = run.command === 'check' ? 0 : IDS_PER_NOTE
-  return [
-    ...problems,
-    section(
-      'Warnings',
-      groupByRemark(run.results, ({ warnings = [] }) => warnings.map(findingText), idsPerNote),
-    ),
-    section(
-      'Notes',
-      groupByRemark(run.results, ({ notes = [] }) => notes, idsPerNote),
-    ),
-    section('Expected failures', reasons('expected-fail')),
-    section('Unsupported', reasons('unsupported')),
-    [headline(run, paint), ...breakdown(run).map(([label, text]) => hanging(`  ${label.padEnd(10)}`, text))].join('\n'),
-    nothingRan(run) ? paint('red', whyNothingRan(run)) : '',
-  ]
+  const problems = problemsOf(run).map((problem) => renderProblem(problem, problem.id, paint))
+  const ranges = rangeVerdicts([run]).filter(({ isAtOdds }) => isAtOdds)
+  return [...problems, ...renderRemarks(run, paint), renderRanges(ranges, paint), renderTotals(run, paint)]
     .filter(Boolean)
     .join('\n\n')
+}
+
+export function renderProblem(problem: Problem, title: string, paint: Paint): string {
+  return `${paint('red', 'FAIL')} ${paint('bold', oneLine(title))}\n${indent(describeProblem(problem))}`
+}
+
+/** What fails nothing. `suffix` tells one run's sections from another's. */
+export function renderRemarks({ command, results }: Results, paint: Paint, suffix = ''): string[] {
+  const reasons = (status: Result['status']): string =>
+    groupByRemark(withStatus(results, status), (result) => [whyNotPassed(result)])
+  const isOnePlugin = command === 'check' && new Set(results.map(({ plugin }) => plugin)).size === 1
+  const mostIds = isOnePlugin ? 0 : IDS_PER_NOTE
+  return Object.entries({
+    Warnings: groupByRemark(results, ({ warnings = [] }) => warnings.map(findingText), mostIds),
+    Notes: groupByRemark(results, ({ notes = [] }) => notes, mostIds),
+    'Expected failures': reasons('expected-fail'),
+    Unsupported: reasons('unsupported'),
+  }).flatMap(([title, groups]) => (groups ? `${paint('yellow', title + oneLine(suffix))}\n${indent(groups)}` : []))
+}
+
+export function renderRanges(verdicts: RangeVerdict[], paint: Paint): string {
+  const lines = verdicts.flatMap(({ plugin, statements, engines }) => [
+    ...statements.map((statement) => oneLine(`${plugin} ${statement}.`)),
+    ...(engines ? [`  For its package.json: ${oneLine(engines)}`] : []),
+  ])
+  return lines.length > 0 ? `${paint('yellow', 'Version ranges')}\n${indent(lines.join('\n'))}` : ''
+}
+
+export function renderTotals(run: Results, paint: Paint, label = run.runtime.version): string {
+  const shard = run.shard ? `, shard ${run.shard.index}/${run.shard.count}` : ''
+  const subject = `${counted(run.results.length, NOUNS[run.command])} on DSH ${oneLine(label)}${shard}`
+  const shortfall = shortfallOf(run)
+  const lines = [
+    `${paint('bold', subject)}: ${paint(exitCodeOf(run) === 0 ? 'green' : 'red', statusCounts(run.results))}`,
+    ...breakdown(run).map(([name, text]) => hanging(`  ${name.padEnd(10)}`, text)),
+    ...(shortfall ? ['', paint('red', printable(shortfall))] : []),
+  ]
+  return lines.join('\n')
 }
 
 /** Says each remark once, above the ids that share it. */
@@ -47,10 +66,4 @@ function groupByRemark(results: Result[], remarksOf: (result: Result) => string[
       return [hanging('- ', remark), ...ids.map((id) => `    ${id}`)]
     })
     .join('\n')
-}
-
-function headline(run: Results, paint: Paint): string {
-  const shard = run.shard ? `, shard ${run.shard.index}/${run.shard.count}` : ''
-  const subject = `${counted(run.results.length, NOUNS[run.command])} on DSH ${oneLine(run.runtime.version)}${shard}`
-  return `${paint('bold', subject)}: ${paint(exitCodeOf(run) === 0 ? 'green' : 'red', statusCounts(run.results))}`
 }

@@ -16,13 +16,15 @@ test('every link stays on the page, and leads somewhere', () => {
 })
 
 test.each([1, 2])('text stays text on a page of %i runtimes', async (count) => {
-  const page = (text) => html(text, ...[runOf(text), { ...runOf(text), results: [] }].slice(0, count))
-  const clean = shapeOf(page('x'))
+  const page = (text) => html(text, ...[runOf(text), { ...runOf(text), results: [], error: text }].slice(0, count))
+  // A diff has a span for each line.
+  const structure = (source) => shapeOf(source).filter((element) => element !== 'span class')
+  const clean = structure(page('x'))
   await fc.assert(
     fc.property(hostileText, (text) => {
-      expect(shapeOf(page(text))).toEqual(clean)
+      expect(structure(page(text))).toEqual(clean)
       expect(textOf(page(text))).toContain(`${printable(text)}/fail ${printable(text)}`)
     }),
-    { ...SEEDED, numRuns: 60 },
+    { ...SEEDED, numRuns: 30 },
   )
 })

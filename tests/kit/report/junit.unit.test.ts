@@ -5,7 +5,7 @@ import { renderJunit } from '../../../kit/report/junit.ts'
 import { oneLine } from '../../../files/text.ts'
 import { hostileText, mixedRun, result, run, runOf, SEEDED } from './samples.ts'
 
-const junit = (...runs) => renderJunit(compare(runs.map((one, name) => ({ name: `${name}.json`, run: one }))).columns)
+const junit = (...runs) => renderJunit(compare(runs.map((one, name) => ({ name: `${name}.json`, run: one }))))
 const TAG = /<\/?([\w-]+)(?: [\w.]+="[^"<]*")*\/?>/g
 const outcomes = (xml) =>
   Object.fromEntries([...xml.matchAll(/<testcase [^>]* name="([^"]*)"[^>]*>\s*<([\w-]+)/g)].map((hit) => hit.slice(1)))
@@ -43,6 +43,16 @@ test('the cases of two runtimes have different keys, and a scenario file is a su
     'tests/a.dsh.yaml on DSH 0.1.0-rc.8 (0.json)',
     'tests/a.dsh.yaml on DSH 0.1.0-rc.8 (1.json)',
   ])
+})
+
+test('what a run left out is skipped in a suite of its own, and a run that could not be made is an error', () => {
+  const xml = junit(
+    run([result('a/a'), result('b/b')]),
+    run([result('a/a')], { runtime: { version: '2' }, filters: ['a'] }),
+    run([], { runtime: { version: '3' }, error: 'no such release' }),
+  )
+  expect(xml).toMatch(/"not run on DSH 2" name="b\/b".*\s+<skipped message="not run: outside the run&#39;s filters: a"/)
+  expect(xml).toMatch(/"dsh-kit on DSH 3" name="dsh-kit\/run".*\s+<error message="no such release"/)
 })
 
 test('text stays text, and holds only what XML 1.0 allows', async () => {

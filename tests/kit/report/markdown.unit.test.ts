@@ -53,7 +53,7 @@ test.each([
     'a comparison',
     (text) =>
       renderMarkdownComparison(
-        compare([runOf(text), { ...runOf(text), results: [] }].map((one) => ({ name: text, run: one }))),
+        compare([runOf(text), { ...runOf(text), results: [], error: text }].map((one) => ({ name: text, run: one }))),
       ),
   ],
 ])('text stays text in %s, as a Markdown renderer reads it', async (_name, render) => {

@@ -5,7 +5,7 @@ import { mixedRun } from './samples.ts'
 
 function read(content) {
   using folder = scratch({ 'r.json': content })
-  return readResults(folder.at('r.json'))
+  return readResults(folder.at('r.json'))[0]
 }
 
 const holding = (...results) => ({ format: 1, runtime: { version: '1', path: '/x' }, shard: null, results })

@@ -51,6 +51,20 @@ export function mixedRun(more = {}) {
   )
 }
 
+/** A run of `check`. Each plugin is `[name, the step that fails or none, its range]`. */
+export function checkRun(version, plugins) {
+  const steps = (plugin, failing) =>
+    ['install', 'boot'].map((step) => result(`${plugin}/check/${step}`, step === failing ? 'fail' : 'pass', { plugin }))
+  return run(
+    plugins.flatMap(([plugin, failing]) => steps(plugin, failing)),
+    {
+      command: 'check',
+      runtime: { version },
+      ranges: plugins.map(([plugin, , range]) => ({ plugin, admits: true, barred: false, ...range })),
+    },
+  )
+}
+
 const PIECES = [
   [
     '<script>alert(1)</script>',
@@ -83,6 +97,8 @@ export function runOf(text) {
       ),
       place: `${text}:3`,
       notes: [text],
+      borrowed: { release: text, packages: [text], shim: text },
+      warnings: [{ code: text, cause: text, cure: text, place: text, row: text }],
       evidence: [{ name: text, ok: status === 'pass', expected: text, observed: text, diff: text }],
       timeline: [{ ms: 0, kind: 'user', text }],
       ...more,

@@ -75,9 +75,25 @@ test.each([
 
 test('a long timeline loses its middle, and a secret is hidden before a line is cut', () => {
   const entries = Array.from({ length: 9 }, (_, ms) => ({ ms, kind: 'event', text: `e${ms}` }))
-  expect(renderTimeline(entries, 2)).toBe('   0 ms  event      e0\n      …  7 more entries\n   8 ms  event      e8')
+  expect(renderTimeline(entries, 2)).toBe('   0 ms  event      e0\n      …  7 entries left out\n   8 ms  event      e8')
   const text = `${'a'.repeat(84)} sk-${'Z'.repeat(40)} ${'b'.repeat(300)}`
   expect(renderTimeline([{ ms: 0, kind: 'user', text }])).not.toContain('ZZ')
+})
+
+test('a long turn keeps its failed call, also among calls that ran side by side', () => {
+  const entry = (kind, text, failed) => ({ ms: 0, kind, text, failed })
+  const quiet = Array.from({ length: 20 }, () => [entry('call', 'ok'), entry('result', 'Error-free', false)]).flat()
+  const pair = [entry('call', 'bad'), entry('call', 'good'), entry('result', 'no', true), entry('result', 'yes', false)]
+  const lines = renderTimeline([entry('user', 'go'), ...quiet, ...pair, ...quiet, entry('end', 'completed')], 4)
+  expect(lines.split('\n').map((line) => line.slice(9).replace(/ +/, ' '))).toEqual([
+    'user go',
+    '40 entries (20 calls) left out',
+    'call bad',
+    '1 entry (1 call) left out',
+    'result no',
+    '41 entries (20 calls) left out',
+    'end completed',
+  ])
 })
 
 test.each([true, false])('the live line, where isTTY is %s', (isTTY) => {
