@@ -3,11 +3,11 @@ import { type Command, Option } from 'commander'
 import { execa } from 'execa'
 import { type Dsh, openDsh } from '../kit/testing/dsh.ts'
 import { endingOf } from '../kit/harness/run.ts'
-import { webhookShimNotes } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
 import type { ScriptInput, Wire } from '../mock-llm/index.ts'
 import { loadScript } from '../mock-llm/script/load.ts'
 import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import { notesOnLoan, usesIn } from '../kit/harness/home/add-ons.ts'
 
 const GREETING: ScriptInput = { replies: ['Hello from the scripted model.'], repeatLast: true }
 
@@ -79,7 +79,7 @@ function reportAfterwards({ instance }: Dsh): void {
     ...(instance.wasReported('stand-in')
       ? ["this DSH lacks --json, --session-id or stdin, so the kit's runner stood in for its own."]
       : []),
-    ...(instance.wasReported('webhook-shim') ? webhookShimNotes(instance.runtime) : []),
+    ...notesOnLoan(instance.runtime, usesIn(instance.addOnLog)),
     ...endings.flatMap(({ aids }) =>
       aids.map(
         ({ specifier }) =>

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { summarize, webhookShimNotes } from '../kit/runtimes/summary.ts'
+import { summarize } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
 import { oneLine } from '../files/text.ts'
 import { chooseDsh } from '../kit/runtimes/choose.ts'
@@ -81,7 +81,7 @@ async function verify(entries: Entry[], filters: string[], options: VerifyOption
     const results = await runContracts(entries, { presence, controls, repeat, rerunFlags }, progress.onResult).finally(
       progress.stop,
     )
-    return { runtime: summarize(runtime, webhookShimNotes(runtime)), shard, filters, results }
+    return { runtime: summarize(runtime), shard, filters, results }
   })
 
   const scope = { wholeCatalogue: filters.length === 0 && !shard }

@@ -5,17 +5,21 @@ import type { DshOptions } from '../kit/testing/dsh.ts'
 import { defaultTimeoutMs, within } from '../kit/process/deadline.ts'
 import type { Line } from '../kit/harness/lines/line.ts'
 import { messageOf } from '../files/errors.ts'
-import type { Check, TimelineEntry } from '../kit/report/results.ts'
+import type { Borrowed, Check, TimelineEntry } from '../kit/report/results.ts'
 import { timelineOf } from '../kit/report/timeline.ts'
 import { collectChecks } from '../kit/testing/checks.ts'
 import type { Contract, Control, Scene, Setup } from './contract.ts'
 import { rowsToBlame } from '../kit/harness/survey/stock.ts'
 import { redact } from '../kit/secrets/redact.ts'
+import { loanOf, usesIn } from '../kit/harness/home/add-ons.ts'
 
 /** What a playing leaves for the report, whether or not it got to its end. */
 interface Trace {
   error?: string
   standIn: boolean
+  /** Whether a package that this DSH does not ship was loaded. */
+  addOn?: boolean
+  borrowed?: Borrowed
   adapter?: string
   timeline: TimelineEntry[]
   /** Under `--keep`: how to rerun it by hand. */
@@ -107,7 +111,10 @@ async function play(
 
 function traceOf(instance: Instance): Trace {
   const { line, plans, lastEvents } = instance
+  const uses = usesIn(instance.addOnLog)
   return {
+    addOn: uses.length > 0,
+    borrowed: loanOf(instance.runtime, uses),
     standIn: instance.wasReported('stand-in'),
     adapter: [...new Set(plans.map(({ launch }) => adapterFor(line, launch).package))].join(', ') || undefined,
     timeline: timelineOf(lastEvents),

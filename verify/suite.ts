@@ -48,7 +48,8 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
     return {
       ...known,
       status: failures.length > 0 ? 'fail' : 'pass',
-      via: shown.standIn ? 'kit' : via,
+      via: shown.standIn ? 'kit' : shown.addOn && via === 'native' ? 'add-on' : via,
+      borrowed: shown.borrowed,
       ms: Math.round(performance.now() - startedAt),
       evidence: shown.checks,
       flaky,

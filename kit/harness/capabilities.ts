@@ -5,6 +5,8 @@ import { mentions } from './survey/mentions.ts'
 import { missingHeadlessParts } from './drivers/stand-in.ts'
 import { SCOPE } from '../runtimes/packages.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
+import { pythonSdk } from '../runtimes/python-sdk.ts'
+import { SCHEDULE_PACKAGES } from './lines/schedules.ts'
 
 /** How a capability is reached; `undefined` if it is not. */
 export type Presence = 'native' | 'add-on' | 'kit' | undefined
@@ -40,11 +42,6 @@ async function works(command: string, ...args: string[]): Promise<boolean> {
   return !(await execa(command, args, { ...options, reject: false })).failed
 }
 
-const python =
-  (code: string, presence: Presence): Probe =>
-  async () =>
-    (await works('python3', '-c', code)) ? presence : undefined
-
 /** DSH's sandbox needs bubblewrap or Landlock on Linux, and Seatbelt on macOS. */
 const sandbox: Probe = async (runtime) => {
   if (!runtime.package(`${SCOPE}dsh-sandbox-local`)) return undefined
@@ -57,8 +54,6 @@ const sandbox: Probe = async (runtime) => {
   return starts ? 'native' : undefined
 }
 
-const SCHEDULE_PACKAGES = ['dsh-schedule', 'dsh-tool-schedule']
-
 const PROBES = {
   headless: packages('dsh-headless'),
   'json-stream': headlessPart('--json'),
@@ -67,6 +62,10 @@ const PROBES = {
   web: packages('dsh-web-app'),
   sdk: packages('dsh-sdk-client', 'dsh-sdk-jsonrpc-server'),
   'json-rpc': packages('dsh-sdk-jsonrpc-server'),
+  'sdk-profiles': packages('dsh-sdk-app'),
+  'sdk-resume': mentioned('session/resume', 'dsh-sdk-jsonrpc-server'),
+  'sdk-wait': mentioned('session/wait', 'dsh-sdk-jsonrpc-server'),
+  'sdk-working-directory': mentioned('session/working-directory', 'dsh-sdk-jsonrpc-server'),
   acp: packages('dsh-acp'),
   schedule: packages('dsh-schedule'),
   'schedule-update': mentioned('schedule_update', ...SCHEDULE_PACKAGES),
@@ -77,8 +76,8 @@ const PROBES = {
   'hooks-codex': packages('dsh-hooks-codex'),
   subagents: packages('dsh-subagent'),
   sandbox,
-  python: python('import json', 'native'),
-  'python-sdk': python('import importlib.util as u, sys; sys.exit(not u.find_spec("deepseek_harness"))', 'add-on'),
+  python: async () => ((await works('python3', '-c', 'import json')) ? 'native' : undefined),
+  'python-sdk': async (runtime) => ((await pythonSdk(runtime)) ? 'add-on' : undefined),
 } satisfies Record<string, Probe>
 
 export type Capability = keyof typeof PROBES

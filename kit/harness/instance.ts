@@ -25,6 +25,7 @@ import { insertedRows } from './home/patch-rows.ts'
 import { mountPlugins } from './home/plugins.ts'
 import { BUNDLES, rowsOf } from './home/stock-rows.ts'
 import { defaults } from '../process/defaults.ts'
+import { addOnHook } from './home/add-ons.ts'
 
 /** A profile and the patch files of one boot. */
 export interface Composition {
@@ -76,6 +77,11 @@ export class Instance {
     for (const [name, bundles] of Object.entries(KIT_PROFILES)) this.addProfile(name, bundles)
   }
 
+  /** The file that lists the add-ons which this run has loaded, and their shims. */
+  get addOnLog(): string {
+    return this.root.at('kit/add-ons.jsonl')
+  }
+
   addProfile(name: string, bundles: string[]): void {
     this.home.write(
       `profiles/${name}/package.json`,
@@ -124,7 +130,10 @@ export class Instance {
       aids: launch.aids ?? true,
       subjects: [],
       exitGuard: launch.exitGuard ?? true,
-      imports: (launch.imports ?? []).map((file) => pathToFileURL(file).href),
+      imports: [
+        addOnHook(runtime, this.addOnLog, { findsThem: launch.aids }),
+        ...(launch.imports ?? []).map((file) => pathToFileURL(file).href),
+      ],
       reportFile,
       ...extra,
     }

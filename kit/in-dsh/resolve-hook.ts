@@ -17,8 +17,6 @@ function resolve(specifier: string, context: ResolveHookContext, next: Next): Re
   const { parentURL = '' } = context
   if (settings.aids && parentURL.endsWith('/') && /^\.\.?\//.test(specifier)) return rowFile(specifier, context, next)
   if (!specifier.startsWith(SCOPE) || !parentURL.startsWith('file:')) return next(specifier, context)
-  if (specifier === `${SCOPE}dsh-brand` && parentURL.includes('/dsh-webhook/'))
-    return withBrandString(next(specifier, context))
 
   const importer = fileURLToPath(parentURL)
   // `require.resolve` from an anchor comes through this hook again.
@@ -65,14 +63,6 @@ function resolveFromRuntime(specifier: string, context: ResolveHookContext, next
     if (found) return found
   }
   return undefined
-}
-
-/** dsh-webhook is newer than DSH 0.1.0 and wants one identity function that its dsh-brand lacks. */
-function withBrandString({ url }: ResolveFnOutput): ResolveFnOutput {
-  report({ type: 'webhook-shim' })
-  const real = JSON.stringify(url)
-  const source = `import * as real from ${real}; export * from ${real}; export const brandString = real.brandString ?? ((value) => value)`
-  return { url: `data:text/javascript,${encodeURIComponent(source)}`, shortCircuit: true }
 }
 
 /** DSH's own packages never count, even when a project keeps them below a subject. */

@@ -51,7 +51,6 @@ export type Report =
   | { type: 'refusal'; text: string }
   | { type: 'started'; pid: number }
   | { type: 'stand-in' }
-  | { type: 'webhook-shim' }
   | { type: 'aid'; specifier: string; importer: string }
   | { type: 'leaks'; leaks: Leak[] }
   | { type: 'exit-call'; place: string }

@@ -22,15 +22,6 @@ export function summarize(runtime: Runtime, notes: string[] = []): RuntimeFacts 
   }
 }
 
-/** To be said wherever the webhook add-on was loaded. */
-export function webhookShimNotes(runtime: Runtime): string[] {
-  const webhook = `${SCOPE}dsh-webhook`
-  if (runtime.shipped.has(webhook) || runtime.additions.length > 0 || !runtime.package(webhook)) return []
-  return [
-    "dsh-webhook comes from another release; the kit supplies brandString, an identity function, where this DSH's dsh-brand lacks it.",
-  ]
-}
-
 export function warningsAbout({ shipped, version, lacks }: Runtime): string[] {
   const versions = [...shipped.values()]
     .filter(({ manifest }) => manifest.name.startsWith(`${SCOPE}dsh`))

@@ -43,6 +43,6 @@ export function registryEnvironment(): Environment {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => REGISTRY_ACCESS.test(name)))
 }
 
-function withoutUnset(env: Environment): Record<string, string> {
+export function withoutUnset(env: Environment): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined))
 }

@@ -3,7 +3,7 @@ import * as unasked from './unasked.ts'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { MockServer } from '../../mock-llm/index.ts'
-import { registryEnvironment } from '../secrets/child-environment.ts'
+import { registryEnvironment, withoutUnset } from '../secrets/child-environment.ts'
 import { type AcpDriver, startAcp } from '../harness/drivers/acp.ts'
 import { type HeadlessOptions, runHeadless } from '../harness/drivers/headless.ts'
 import { type SdkDriver, startSdk } from '../harness/drivers/sdk.ts'
@@ -33,6 +33,7 @@ import { StubFiles } from '../harness/home/stub-files.ts'
 import { transcriptOf } from './transcript.ts'
 import { openInstance } from '../harness/open.ts'
 import { defaults } from '../process/defaults.ts'
+import type { PythonSdk } from '../runtimes/python-sdk.ts'
 
 export interface DshOptions extends InstanceOptions {
   /** Answers to DSH's outbound requests. With this list, even an empty one, any other request is blocked. */
@@ -122,15 +123,18 @@ export class Dsh {
     return shellEnvironment(this.instance, this.#launch(launch))
   }
 
-  /** Starts any program as part of this run: with deadlines, no secret of yours, and killed on close. */
+  /**
+   * Starts any program as part of this run: with deadlines, no secret of yours, and killed on close.
+   * In its `env`, `undefined` unsets a variable.
+   */
   spawn(
-    program: Pick<Command, 'command'> & Partial<Command>,
+    program: Pick<Command, 'command'> & Partial<Omit<Command, 'env'>> & Pick<Launch, 'env'>,
     options: { stdin?: string | true; timeoutMs?: number } = {},
   ): Child {
     const { command, args = [], cwd = '.' } = program
     // Its own owner, so that its end sweeps up its children and no one else's.
     const { KIT_OWNER = '', ...isolated } = this.instance.environment(this.#launch())
-    const env = { ...isolated, ...program.env, KIT_OWNER }
+    const env = withoutUnset({ ...isolated, ...program.env, KIT_OWNER })
     const timeoutMs = options.timeoutMs ?? this.#options.timeoutMs ?? defaultTimeoutMs()
     const plan = {
       command: { command, args, cwd: resolve(this.workspace.path, cwd), env },
@@ -138,6 +142,12 @@ export class Dsh {
       timeoutMs,
     }
     return this.instance.spawn(plan, { stdin: options.stdin })
+  }
+
+  /** The official Python SDK of this DSH's version, installed on first use; `undefined` if there is none, or no Python. */
+  async pythonSdk(): Promise<PythonSdk | undefined> {
+    const { pythonSdk } = await import('../runtimes/python-sdk.ts')
+    return pythonSdk(this.instance.runtime)
   }
 
   /** Every session stored in this home, oldest first. */

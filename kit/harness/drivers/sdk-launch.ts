@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { existsSync, readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { isScalar, visit } from 'yaml'
@@ -7,7 +8,7 @@ import { InputError } from '../../../files/errors.ts'
 import { writeText } from '../../../files/files.ts'
 import { readYaml } from '../../../files/yaml-file.ts'
 import { Folder } from '../home/folder.ts'
-import { kitRow, type Release, serverRow, withNeeds } from '../home/kit-layer.ts'
+import { kitRow, type Release, SERVER_MODULES, serverRow, withNeeds } from '../home/kit-layer.ts'
 import { type Patch, patchText } from '../home/patch.ts'
 import { stockRows } from '../home/stock-rows.ts'
 import type { Adapter } from '../lines/adapters.ts'
@@ -15,6 +16,8 @@ import { resolveRuntime } from '../../runtimes/resolve.ts'
 import type { SdkModule } from './sdk-client.ts'
 import { sdkOptions } from './sdk-options.ts'
 import { lineOf } from '../survey/line.ts'
+import { addOnHook, addOnsOf, LOG_VARIABLE, logUse, notesOnLoan, SDK_CLIENT } from '../home/add-ons.ts'
+import type { Runtime } from '../../runtimes/runtime.ts'
 
 /** DSH 0.2's options for `DeepSeekHarness`, and two of the kit's. */
 export interface SdkLaunchOptions {
@@ -42,7 +45,7 @@ export interface SdkLaunchOptions {
 }
 
 export interface SdkLaunch {
-  /** The official client's package, from the same runtime. */
+  /** The official client's package: the runtime's own, or the one that the kit installed beside it. */
   sdk: SdkModule
   /** For `new sdk.DeepSeekHarness()`. */
   harnessOptions: Record<string, unknown>
@@ -50,10 +53,12 @@ export interface SdkLaunch {
   clientOptions: Record<string, unknown>
   /** For that client's `initialize()`. */
   initializeParams: { cwd: string; provider: string; model: string }
+  /** Which of the packages come from another release than this DSH. */
+  notes: string[]
 }
 
 /**
- * Turns 0.2's `profile` and `patches` into what the installed line's SDK client takes. It starts nothing.
+ * Turns 0.2's `profile` and `patches` into what the installed SDK client takes. It starts nothing.
  * On 0.1, which ships no SDK profile, it writes one into the home.
  */
 export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
@@ -80,6 +85,11 @@ export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
     ),
   ]
   const env = environmentOf(home, options.env ?? process.env)
+  const log = process.env[LOG_VARIABLE]
+  if (log) logUse(runtime, log, SDK_CLIENT)
+  const named = addOnsNamedIn(runtime, patches)
+  if (named.length > 0) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} --import=${addOnHook(runtime, log)}`.trim()
+  const used = [SDK_CLIENT, SERVER_MODULES.sdk, ...named].map((name) => ({ name }))
   const args = [runtime.bin, '--profile', profile, ...patches.flatMap((patch) => ['--patch', patch])]
   const command = { command: process.execPath, args, cwd, env }
   const { harness, client } = sdkOptions(runtime, {
@@ -90,11 +100,17 @@ export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
     requestTimeoutMs,
   })
   return {
-    sdk: await runtime.import<SdkModule>('@deepseek-ai/dsh-sdk-client'),
+    sdk: await runtime.import<SdkModule>(SDK_CLIENT),
     harnessOptions: { ...harness, maxTokens },
     clientOptions: client,
     initializeParams: { cwd, provider, model },
+    notes: notesOnLoan(runtime, used),
   }
+}
+
+function addOnsNamedIn(runtime: Runtime, patches: string[]): string[] {
+  const text = patches.map((file) => (existsSync(file) ? readFileSync(file, 'utf8') : '')).join('\n')
+  return addOnsOf(runtime).flatMap(({ manifest: { name } }) => (text.includes(name) ? name : []))
 }
 
 function environmentOf(home: Folder, given: NodeJS.ProcessEnv): Record<string, string> {

@@ -7,6 +7,7 @@ import { killOwned, OWNER_VARIABLE } from '../../process/sweep.ts'
 import { observe, type Run } from '../run.ts'
 import type { DeepSeekHarness, SdkModule, SdkResult } from './sdk-client.ts'
 import { sdkOptions } from './sdk-options.ts'
+import { logUse, SDK_CLIENT } from '../home/add-ons.ts'
 
 export interface SdkRun extends Run {
   /** What the client's own `run()` gave. */
@@ -32,7 +33,8 @@ export async function startSdk(instance: Instance, launch: Launch): Promise<SdkD
   const composition = instance.compose(launch, 'sdk')
   const plan = instance.planBoot(composition, [], launch)
   const { command, label, timeoutMs } = plan
-  const module = await runtime.import<SdkModule>('@deepseek-ai/dsh-sdk-client')
+  const module = await runtime.import<SdkModule>(SDK_CLIENT)
+  logUse(runtime, instance.addOnLog, SDK_CLIENT)
   const options = sdkOptions(runtime, {
     ...composition,
     command,

@@ -3,6 +3,7 @@ import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import { KIT_BIN } from '../../../files/kit-files.ts'
 import { standInSettings } from './stand-in.ts'
+import { LOG_VARIABLE } from '../home/add-ons.ts'
 
 /** The variables that only DSH itself should see: they load the kit's code into it. */
 const PRELOAD_VARIABLES = ['NODE_OPTIONS', 'NODE_COMPILE_CACHE', 'DSH_KIT_SETTINGS']
@@ -33,5 +34,5 @@ export async function shellEnvironment(instance: Instance, launch: Launch): Prom
   )
   instance.addPnpm()
   instance.addCommand('dsh-kit', [process.execPath, KIT_BIN])
-  return instance.environment(launch)
+  return { ...instance.environment(launch), [LOG_VARIABLE]: instance.addOnLog }
 }

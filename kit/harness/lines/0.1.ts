@@ -16,9 +16,6 @@ export const facts: Facts = {
   },
   automation: {
     shortestIntervalSeconds: 300,
-    scheduleProfile: 'bare',
-    schedulePatch: [{ insert: [{ id: 'schedule', name: '@deepseek-ai/dsh-schedule' }] }],
-    scheduleFields: {},
     reminderSource: 'plugin',
     remindersWakeSessions: false,
   },

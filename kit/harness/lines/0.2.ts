@@ -16,10 +16,6 @@ export const facts: Facts = {
   },
   automation: {
     shortestIntervalSeconds: 60,
-    scheduleProfile: 'web',
-    // Web mounts the service, and its agent presets hold the tools.
-    schedulePatch: [],
-    scheduleFields: { title: 'A reminder' },
     reminderSource: 'schedule',
     remindersWakeSessions: true,
   },

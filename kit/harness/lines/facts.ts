@@ -1,5 +1,3 @@
-import type { Patch } from '../home/patch.ts'
-
 /** What composition, sessions and the model adapter are expected to do. */
 export interface CoreFacts {
   /** False: a row that is pending, or that fails to load, is only a warning on stderr. */
@@ -25,12 +23,6 @@ export interface CoreFacts {
 /** What the automation surfaces are expected to do. */
 export interface AutomationFacts {
   shortestIntervalSeconds: number
-  /** The smallest profile on which schedules work. */
-  scheduleProfile: string
-  /** Mounts schedules once, on that profile or on `web`. */
-  schedulePatch: Patch
-  /** What `schedule_create` needs besides a prompt and a selector. */
-  scheduleFields: Record<string, string>
   /** The `source.kind` of a reminder's message. */
   reminderSource: string
   /** False: a due task waits until someone resumes its session. */

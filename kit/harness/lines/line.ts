@@ -7,6 +7,7 @@ import { mentions } from '../survey/mentions.ts'
 import { type Adapter, adaptersOf } from './adapters.ts'
 import type { AutomationFacts, CoreFacts } from './facts.ts'
 import { FACTS, type LineName, lineNameOf, type PerLine } from './index.ts'
+import { scheduleTraits, type ScheduleTraits } from './schedules.ts'
 
 export type Driver = 'headless' | 'sdk' | 'acp' | 'web' | 'warm'
 
@@ -32,7 +33,7 @@ export interface Line {
     /** The stock rows that give the `bare` profile a feature. */
     rows: typeof FEATURE_ROWS
   }
-  automation: AutomationFacts
+  automation: AutomationFacts & ScheduleTraits
   /** The bundles that define stock rows, the base first. */
   bundles: [base: string, ...others: string[]]
   stockWire: Wire
@@ -98,7 +99,9 @@ export function buildLine(runtime: Runtime, { stockWire, providers, needs }: Tra
     tested: runtime.version === seenOn,
     pick: (values) => values[name],
     core: { ...core, codeMode: codeModeOf(runtime), rows: Object.fromEntries(featureRows) },
-    automation,
+    get automation() {
+      return { ...automation, ...scheduleTraits(runtime) }
+    },
     bundles: BUNDLES,
     stockWire,
     adapters: adaptersOf(runtime, stockWire),

@@ -4,7 +4,6 @@ import type { Dsh } from '../dsh.ts'
 import { assertBoots } from '../../harness/health.ts'
 import { ProcessError, tail } from '../../process/errors.ts'
 import type { Ending } from '../../harness/run.ts'
-import { webhookShimNotes } from '../../runtimes/summary.ts'
 import { EnvironmentError, InputError, messageOf } from '../../../files/errors.ts'
 import type { Check } from '../../report/results.ts'
 import { diagnoseAids, diagnoseFailedWait, explain } from '../../diagnose/index.ts'
@@ -13,6 +12,7 @@ import { textVerdict } from '../expect/verdict.ts'
 import { checkEnding, checkRows, faultless } from '../unasked.ts'
 import type { Host } from './host.ts'
 import type { Scenario } from './load.ts'
+import { notesOnLoan, usesIn } from '../../harness/home/add-ons.ts'
 
 let plainBoot: Promise<void> | undefined
 
@@ -71,5 +71,5 @@ export function notesOnAids({ endings, launch, dsh: { instance } }: Host): strin
     ...diagnoseAids({ aids: aids.filter((aid) => !isInPackage(aid)) }),
     ...diagnoseAids({ aids: aids.filter(isInPackage) }).map((diagnosis) => ({ ...diagnosis, cure })),
   ].map(explain)
-  return [...imports, ...(instance.wasReported('webhook-shim') ? webhookShimNotes(instance.runtime) : [])]
+  return [...imports, ...notesOnLoan(instance.runtime, usesIn(instance.addOnLog))]
 }
