@@ -54,7 +54,8 @@ function changes(comparison: Comparison, paint: Paint): string {
       return claim ? [line, `    ${oneLine(claim)}`] : line
     }),
   ])
-  const span = oneLine(comparison.columns.map(({ label }) => label).join(' to '))
+  const ran = comparison.columns.filter(({ run }) => run.results.length > 0)
+  const span = oneLine(ran.map(({ label }) => label).join(' to '))
   return [paint('bold', `What changed from DSH ${span}`), ...kinds].join('\n')
 }
 

@@ -48,6 +48,8 @@ export function renderTotals(run: Results, paint: Paint, label = run.runtime.ver
   const shard = run.shard ? `, shard ${run.shard.index}/${run.shard.count}` : ''
   const subject = `${counted(run.results.length, NOUNS[run.command])} on DSH ${oneLine(label)}${shard}`
   const shortfall = shortfallOf(run)
+  if (shortfall && run.error !== undefined && run.results.length === 0)
+    return `${paint('bold', `DSH ${oneLine(label)}`)}: ${paint('red', printable(shortfall))}`
   const lines = [
     `${paint('bold', subject)}: ${paint(exitCodeOf(run) === 0 ? 'green' : 'red', statusCounts(run.results))}`,
     ...breakdown(run).map(([name, text]) => hanging(`  ${name.padEnd(10)}`, text)),
