@@ -9,7 +9,9 @@ inputs:
     description: Its arguments, one to a line, such as --baseline=dsh-baseline.yaml. No shell reads them.
     default: ''
   dsh:
-    description: The DSH to run, as a version, dist-tag or path. By default the project's own, else the locked one.
+    description: >-
+      The DSH to run, as a version, dist-tag or path. For verify, test and check it can be a list, one to a line or
+      with commas between. By default, what the project's files name, else its own DSH, else a locked one.
     default: ''
   working-directory:
     description: The folder to run in.
@@ -41,10 +43,16 @@ runs:
     - name: Name the cache
       id: cache
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
+        KIT_COMMAND: ${{ inputs.command }}
+        KIT_ARGS: ${{ inputs.args }}
         KIT_DSH: ${{ inputs.dsh }}
       run: |
-        digest=$({ node --version; printf '%s\n' "${KIT_DSH:-${DSH_KIT_DSH:-}}"; cat "$GITHUB_ACTION_PATH/runtime/package-lock.json"; } | git hash-object --stdin)
+        args=()
+        # shellcheck source=/dev/null
+        . "$GITHUB_ACTION_PATH/scripts/action-arguments.sh"
+        digest=$(node "$GITHUB_ACTION_PATH/scripts/with-node.js" node "$GITHUB_ACTION_PATH/scripts/action-cache-key.ts" "${args[@]}")
         {
           echo "key=dsh-kit-$RUNNER_OS-$RUNNER_ARCH-$digest"
           echo "path=${DSH_KIT_CACHE:-$RUNNER_TEMP/dsh-kit-cache}"
@@ -67,11 +75,10 @@ runs:
         KIT_ARGS: ${{ inputs.args }}
         KIT_DSH: ${{ inputs.dsh }}
       run: |
-        args=("$KIT_COMMAND")
-        while read -r line; do
-          if [ -n "$line" ]; then args+=("$line"); fi
-        done <<< "${KIT_ARGS//$'\r'/}"
-        if [ -n "$KIT_DSH" ]; then export DSH_KIT_DSH="$KIT_DSH"; fi
+        args=()
+        # shellcheck source=/dev/null
+        . "$GITHUB_ACTION_PATH/scripts/action-arguments.sh"
+        export DSH_KIT_SUMMARY="${GITHUB_STEP_SUMMARY:-}"
         code=0
         node "$GITHUB_ACTION_PATH/bin/dsh-kit.js" "${args[@]}" || code=$?
         echo "exit-code=$code" >> "$GITHUB_OUTPUT"

@@ -1,4 +1,5 @@
-# Checks the newest DSH against your baseline each night. Linted with actionlint; it has not run on GitHub.
+# Checks the newest DSH against your baseline and your plugin each night.
+# Linted with actionlint; it has not run on GitHub.
 # Copy it to .github/workflows/, and set the repository variables DSH_KIT_REPOSITORY (the owner/name
 # that holds your copy of dsh-kit) and DSH_KIT_REF (the commit or tag to use). Then commit the file that
 #   dsh-kit verify --baseline dsh-baseline.yaml --update-baseline
@@ -32,23 +33,29 @@ jobs:
           path: dsh-kit
           persist-credentials: false
 
-      # The cache is keyed by the "dsh" input, so an exact version gives each release its own entry.
-      - name: Find the newest version
-        id: newest
-        run: |
-          version=$(npm view @deepseek-ai/dsh@latest version)
-          echo "version=${version:?}" >> "$GITHUB_OUTPUT"
-
       - uses: ./dsh-kit
         with:
           working-directory: project
-          dsh: ${{ steps.newest.outputs.version }}
+          # The cache is keyed by the version that this stands for tonight.
+          dsh: latest
           args: |
             --require=headless,sdk
             --baseline=dsh-baseline.yaml
             --json=../reports/results.json
             --junit=../reports/junit.xml
             --html=../reports/index.html
+
+      # Delete this step if the project is no plugin; build it first if it needs that.
+      - if: ${{ !cancelled() }}
+        uses: ./dsh-kit
+        with:
+          command: check
+          working-directory: project
+          dsh: 0.2.1-rc.2, latest
+          args: |
+            .
+            --ignore-range
+            --html=../reports/plugin.html
 
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7

@@ -44,6 +44,10 @@ jobs:
         uses: ./dsh-kit
         with:
           command: check
+          # A column for each, in the job's summary.
+          dsh: |
+            0.1.0-rc.8
+            0.2.1-rc.2
           working-directory: plugin
           args: |
             .

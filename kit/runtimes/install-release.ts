@@ -10,15 +10,20 @@ import { asSemver } from './pypi/wheel-name.ts'
 
 /** The folder of a published DSH: a version or a dist-tag, with `npm:` or `pypi:` before it to choose the source. */
 export async function installRelease(wanted: string): Promise<string> {
-  const [, source, name = ''] = /^(?:(npm|pypi):)?(.*)$/s.exec(wanted) ?? []
-  const exact = semver.valid(asSemver(name)) ?? undefined
-  if (source === 'pypi') {
-    if (!exact && name !== 'latest') throw new InputError(`--dsh ${wanted}: after pypi: give a version, or latest.`)
-    return fromWheel(exact ?? (await (await import('./wheel/install.ts')).latestWheelVersion()))
-  }
-  if (!source && exact && LOCKED.includes(exact)) return installLocked(exact)
-  const version = exact ?? (await versionOfTag(name))
+  const { source, version, isExact } = await releaseNamedBy(wanted)
+  if (source === 'pypi') return fromWheel(version)
+  if (!source && isExact && LOCKED.includes(version)) return installLocked(version)
   return source === 'npm' ? installVersion(version) : fromEither(version)
+}
+
+/** The version that a name stands for today. Nothing is installed. */
+export async function releaseNamedBy(wanted: string): Promise<{ source?: string; version: string; isExact: boolean }> {
+  const [, source, name = ''] = /^(?:(npm|pypi):)?(.*)$/s.exec(wanted) ?? []
+  const exact = semver.valid(asSemver(name))
+  if (exact) return { source, version: exact, isExact: true }
+  if (source !== 'pypi') return { source, version: await versionOfTag(name), isExact: false }
+  if (name !== 'latest') throw new InputError(`--dsh ${wanted}: after pypi: give a version, or latest.`)
+  return { source, version: await (await import('./wheel/install.ts')).latestWheelVersion(), isExact: false }
 }
 
 async function fromWheel(version: string): Promise<string> {

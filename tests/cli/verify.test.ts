@@ -111,7 +111,7 @@ describe.concurrent('the command line', () => {
     [['--frobnicate'], 2, 'unknown option'],
     [['none.ts'], 2, 'none.ts: no such file'],
     [
-      ['--require', 'sdk,schedule-history,webhok'],
+      ['--dsh', '0.1.0-rc.8', '--require', 'sdk,schedule-history,webhok'],
       3,
       /capability_mismatch: .* lacks schedule-history, webhok .*"webhook"/,
     ],

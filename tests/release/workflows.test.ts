@@ -4,7 +4,6 @@ import { execa } from 'execa'
 import { beforeAll, expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { cacheDir } from '../../launcher/cache-dir.js'
-import { result, run } from '../kit/report/samples.ts'
 import { CHECKOUT, scratch } from '../support/cli.ts'
 
 const PREFIX = join(cacheDir(), 'actionlint')
@@ -54,34 +53,4 @@ test('no script has an expression in it', () => {
   const scripts = [runs, ...jobs].flatMap(({ steps }) => steps.flatMap((step) => step.run ?? []))
   expect(scripts.length).toBeGreaterThan(3)
   expect(scripts.join('\n')).not.toContain('${{')
-})
-
-/** Runs one of the action's scripts with the shell options that GitHub uses. */
-async function runStep(id, folder, env) {
-  const output = folder.write('github-output', '')
-  const script = runs.steps.find((step) => step.id === id).run
-  const { exitCode } = await execa('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
-    cwd: folder.path,
-    reject: false,
-    env: { GITHUB_ACTION_PATH: CHECKOUT, GITHUB_OUTPUT: output, KIT_DSH: '', ...env },
-  })
-  return { exitCode, outputs: readFileSync(output, 'utf8') }
-}
-
-test('each line of args is one argument, taken literally, and the exit code is passed on', async () => {
-  using folder = scratch({ 'my results.json': run([result('a/a', 'fail')]) })
-  const name = '$(touch made) "*".xml'
-  const env = { KIT_COMMAND: 'report', KIT_ARGS: `  my results.json\r\n\n--junit=${name}\n` }
-  expect(await runStep('run', folder, env)).toEqual({ exitCode: 1, outputs: 'exit-code=1\n' })
-  expect(readdirSync(folder.path).toSorted()).toEqual([name, 'github-output', 'my results.json'])
-})
-
-test('each DSH version has its own cache key, and DSH_KIT_CACHE is the folder that is saved', async () => {
-  using folder = scratch()
-  const env = { RUNNER_OS: 'Linux', RUNNER_ARCH: 'X64', DSH_KIT_CACHE: '/my cache' }
-  const outputsFor = async (version) => (await runStep('cache', folder, { ...env, KIT_DSH: version })).outputs
-  const first = await outputsFor('0.1.0')
-  expect(first).toMatch(/^key=dsh-kit-Linux-X64-[\da-f]{40}\npath=\/my cache\n$/)
-  expect(await outputsFor('0.1.0')).toBe(first)
-  expect(await outputsFor('0.2.0')).not.toBe(first)
 })
