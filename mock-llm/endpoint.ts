@@ -1,13 +1,16 @@
 import { messageOf } from '../files/errors.ts'
 import { inMib, LIMITS } from '../files/limits.ts'
-import { Model } from './model.ts'
+import { Model, refusalOf } from './model.ts'
 import type { MockModel, ModelOptions } from './options.ts'
+import type { Wire } from './request.ts'
 import type { Scrub } from './script/describe.ts'
+import { methodsOf, serve, type Service, serviceOf } from './services/serve.ts'
+import type { Uploads } from './services/uploads.ts'
 import { keysOf, type RawHeaders, withoutKeys } from './wire/credentials.ts'
-import { type Delivery, errorDelivery, jsonDelivery } from './wire/delivery.ts'
+import { type Delivery, errorDelivery, jsonDelivery, tokensIn } from './wire/delivery.ts'
 import { type ReadRequest, readRequest } from './wire/read-request.ts'
 import { JOURNAL_PATH, ROUTE_LIST, routeOf } from './wire/routes.ts'
-import type { ApiError } from './wire/types.ts'
+import type { ApiError, Json } from './wire/types.ts'
 
 export interface HttpRequest {
   method: string
@@ -29,6 +32,7 @@ const WRONG_KEY: ApiError = {
 export class Endpoint {
   readonly #model: Model
   readonly #options: ModelOptions
+  readonly #uploads: Uploads = new Map()
 
   constructor(options: ModelOptions) {
     this.#model = new Model(options)
@@ -69,10 +73,12 @@ export class Endpoint {
     const { method, path, headers, body } = http
     if (method === 'GET' && path === JOURNAL_PATH) return jsonDelivery(200, this.#model.journal.toJson())
     const route = routeOf(path)
-    if (!route || method !== 'POST') {
+    const service = route ? undefined : serviceOf(path)
+    const methods = service ? methodsOf(service) : route && ['POST']
+    if (!methods?.includes(method)) {
       const message = `dsh-kit mock: there is no route ${method} ${path}. ${ROUTE_LIST}`
-      if (!route) return this.#turnAway(http, { status: 404, code: 'unknown_route', message })
-      return this.#turnAway(http, { status: 405, code: 'method_not_allowed', message }, { allow: 'POST' })
+      if (!methods) return this.#turnAway(http, { status: 404, code: 'unknown_route', message })
+      return this.#turnAway(http, { status: 405, code: 'method_not_allowed', message }, { allow: methods.join(', ') })
     }
     if (!body) {
       const message = `dsh-kit mock: the request body is over the limit of ${inMib(LIMITS.requestBodyBytes)}.`
@@ -82,9 +88,11 @@ export class Endpoint {
     const keys = keysOf(headers)
     const { apiKey } = this.#options
     const denial = apiKey === undefined || keys.includes(apiKey) ? undefined : WRONG_KEY
+    if (denial && (!route || route.countsTokens)) return this.#turnAway(http, denial)
+    if (!route) return this.#serve(http, service as Service, body)
     let read: ReadRequest
     try {
-      read = readRequest(route, headers, body)
+      read = readRequest(route, headers, body, this.#uploads)
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error
       // The parser's own message quotes the body, which may hold a secret.
@@ -94,7 +102,27 @@ export class Endpoint {
     }
     const { request, complaint } = read
     const scrub = this.#scrubber(keys)
-    return this.#model.answer({ request, complaint, bytes: body.length, apiKey: keys.join(), scrub, denial })
+    if (!route.countsTokens) {
+      return this.#model.answer({ request, complaint, bytes: body.length, apiKey: keys.join(), scrub, denial })
+    }
+    if (!complaint || this.#options.lenient) return this.#grant(http, { input_tokens: tokensIn(body.length) })
+    const message = scrub(refusalOf(complaint))
+    this.#model.addProblem(message)
+    return this.#turnAway(http, { status: 400, code: 'invalid_request_error', message })
+  }
+
+  async #serve(http: HttpRequest, service: Service, body: Buffer): Promise<Delivery> {
+    const contentType = String(http.headers['content-type'])
+    const served = await serve(
+      { ...service, wire: wireOf(http), method: http.method, contentType, body },
+      this.#uploads,
+    )
+    return 'json' in served ? this.#grant(http, served.json) : this.#turnAway(http, served.error)
+  }
+
+  #grant({ method, path, headers }: HttpRequest, json: Json): Delivery {
+    this.#options.log?.(this.#scrubber(keysOf(headers))(`200 ${method} ${path}`))
+    return jsonDelivery(200, JSON.stringify(json))
   }
 
   #scrubber(keys: string[]): Scrub {
@@ -102,10 +130,15 @@ export class Endpoint {
     return (text) => withoutKeys(redact ? redact(text) : text, [apiKey, ...keys])
   }
 
-  #turnAway({ method, path, headers }: HttpRequest, error: ApiError, extraHeaders?: Record<string, string>): Delivery {
+  #turnAway(http: HttpRequest, error: ApiError, extraHeaders?: Record<string, string>): Delivery {
+    const { method, path, headers } = http
     const line = `${error.status} ${method} ${path} ${error.message.replace('dsh-kit mock: ', '')}`
     this.#options.log?.(this.#scrubber(keysOf(headers))(line))
-    const wire = routeOf(path)?.wire ?? (headers['anthropic-version'] ? 'messages' : 'chat')
-    return errorDelivery(wire, error, extraHeaders)
+    return errorDelivery(wireOf(http), error, extraHeaders)
   }
+}
+
+/** Both wires have models and files at the same paths. */
+function wireOf({ path, headers }: HttpRequest): Wire {
+  return routeOf(path)?.wire ?? (headers['anthropic-version'] ? 'messages' : 'chat')
 }

@@ -1,7 +1,7 @@
 export { classifyDsh } from './conversation/dsh.ts'
 export type { BehaviourName } from './faults/names.ts'
 export type { MockModel } from './options.ts'
-export type { ModelMessage, ModelRequest, OfferedTool, RequestKind, Wire } from './request.ts'
+export type { ModelImage, ModelMessage, ModelRequest, OfferedTool, RequestKind, Wire } from './request.ts'
 export { callTool, fault, say } from './script/builders.ts'
 export type { Reply, ReplyData, ReplyFunction, Rule, Script, ScriptInput, When } from './script/types.ts'
 export { type MockOptions, type MockServer, startMock } from './server.ts'

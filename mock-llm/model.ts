@@ -2,7 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto'
 import { InputError, messageOf } from '../files/errors.ts'
 import { classifyDsh, defusedFor } from './conversation/dsh.ts'
 import { tasksIn } from './conversation/tasks.ts'
-import { type Cue, Director } from './director.ts'
+import { type Choice, StepChooser } from './step-chooser.ts'
 import { type BehaviourDefaults, type ConcreteReply, planOf, UPSTREAM_DEFAULTS } from './faults/behaviours.ts'
 import { behaviourDrawer } from './faults/random.ts'
 import { Journal } from './journal.ts'
@@ -11,6 +11,7 @@ import type { ModelRequest } from './request.ts'
 import { checkWholeNumber } from './script/check.ts'
 import type { Scrub } from './script/describe.ts'
 import type { ScriptInput } from './script/types.ts'
+import { SentReasoning } from './strict/reasoning.ts'
 import { logLine } from './terminal.ts'
 import { callId, type Delivery, deliveryOf, errorDelivery } from './wire/delivery.ts'
 import type { ReadRequest } from './wire/read-request.ts'
@@ -26,6 +27,10 @@ export interface Arrival extends ReadRequest {
   denial: ApiError | undefined
 }
 
+export function refusalOf(complaint: string): string {
+  return `dsh-kit mock: a provider would refuse this request. ${complaint}`
+}
+
 /** The scripted model itself: a request that could be read goes in, and a delivery comes out. */
 export class Model implements MockModel {
   readonly problems: string[] = []
@@ -33,7 +38,8 @@ export class Model implements MockModel {
   readonly journal: Journal
   readonly #options: ModelOptions
   readonly #defaults: BehaviourDefaults
-  readonly #director: Director
+  readonly #chooser: StepChooser
+  readonly #reasoning = new SentReasoning()
   readonly #listeners = new Set<(request: ModelRequest) => void>()
   /** Keeps call ids unique in a session that is resumed against another mock. */
   readonly #tag = randomBytes(4).toString('hex')
@@ -47,8 +53,8 @@ export class Model implements MockModel {
     this.#options = options
     this.#defaults = { ...UPSTREAM_DEFAULTS, ...options.defaults }
     this.seed = options.seed ?? randomInt(2 ** 32)
-    this.#director = new Director(behaviourDrawer(this.seed, options.randomWeights))
-    if (options.sequence) this.#director.load(options.sequence, 'by arrival')
+    this.#chooser = new StepChooser(behaviourDrawer(this.seed, options.randomWeights))
+    if (options.sequence) this.#chooser.load(options.sequence, 'by arrival')
     else this.script(options.script ?? [])
     this.journal = new Journal(options.journalLimit, options.journalFile)
   }
@@ -62,7 +68,7 @@ export class Model implements MockModel {
   }
 
   script(script: ScriptInput): void {
-    this.#director.load(script, 'per conversation')
+    this.#chooser.load(script, 'per conversation')
   }
 
   onRequest(listener: (request: ModelRequest) => void): () => void {
@@ -71,7 +77,7 @@ export class Model implements MockModel {
   }
 
   unusedSteps(): string[] {
-    return this.#director.unusedSteps()
+    return this.#chooser.unusedSteps()
   }
 
   assertDone(): void {
@@ -88,31 +94,34 @@ export class Model implements MockModel {
     const { request, bytes, scrub } = arrival
     request.number = ++this.#count
     const id = `${this.#tag}_${request.number}`
-    const cue = this.#cue(arrival, id)
+    const choice = this.#choose(arrival, id)
     this.journal.enter(request, bytes, scrub)
     for (const listener of this.#listeners) listener(request)
-    if ('error' in cue) return this.#finish(arrival, errorDelivery(request.wire, cue.error))
-    if ('miss' in cue) return this.#refuse(arrival, cue.miss)
+    if ('error' in choice) return this.#finish(arrival, errorDelivery(request.wire, choice.error))
+    if ('miss' in choice) return this.#refuse(arrival, choice.miss)
 
     const deliver = (reply: ConcreteReply): Delivery => {
       if (reply.fault) request.behaviour = reply.fault
-      const occasion = { request, id, requestBytes: bytes, defaults: this.#defaults }
-      return this.#finish(arrival, deliveryOf(planOf(reply, this.#defaults), occasion))
+      const context = { request, id, requestBytes: bytes, defaults: this.#defaults }
+      const plan = planOf(reply, this.#defaults)
+      this.#reasoning.note(callId(id, 0), request, plan.reply.reasoning)
+      return this.#finish(arrival, deliveryOf(plan, context))
     }
-    const reply = cue.play()
+    const reply = choice.produce()
     if (!(reply instanceof Promise)) return deliver(reply)
     return reply.then(deliver, (error: unknown) =>
       this.#refuse(arrival, `dsh-kit mock: ${request.step} failed: ${messageOf(error)}`),
     )
   }
 
-  #cue({ request, complaint, denial, apiKey, scrub }: Arrival, id: string): Cue | { error: ApiError } {
+  #choose({ request, complaint, denial, apiKey, scrub }: Arrival, id: string): Choice | { error: ApiError } {
     const { classify = classifyDsh, lenient } = this.#options
     request.user = tasksIn(request.messages).user
     request.kind = classify(request)
     if (denial) return { error: denial }
-    if (complaint && !lenient) return { miss: `dsh-kit mock: a provider would refuse this request. ${complaint}` }
-    return this.#director.cue(request, { apiKey, scrub, firstCallId: callId(id, 0) })
+    const refused = lenient ? undefined : (complaint ?? this.#reasoning.complaint(request))
+    if (refused) return { miss: refusalOf(refused) }
+    return this.#chooser.choose(request, { apiKey, scrub, firstCallId: callId(id, 0) })
   }
 
   /** 400 is the one status that no client retries. */

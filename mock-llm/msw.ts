@@ -3,8 +3,11 @@ import { http, type HttpHandler, HttpResponse } from 'msw'
 import { LIMITS } from '../files/limits.ts'
 import { Endpoint } from './endpoint.ts'
 import type { MockModel, ModelOptions } from './options.ts'
+import { serviceOf } from './services/serve.ts'
 import type { Delivery } from './wire/delivery.ts'
 import { JOURNAL_PATH, routeOf } from './wire/routes.ts'
+
+const MODEL_CLIENT = /^(?:Anthropic|OpenAI|deepseek-harness)\//
 
 export interface MswOptions extends ModelOptions {
   /** Answer only at this origin. The default is every origin. */
@@ -23,8 +26,11 @@ export function mockHandlers(options: MswOptions = {}): MswModel {
   const isOurs = ({ request }: { request: Request }): boolean => {
     const url = new URL(request.url)
     if (origin && url.origin !== origin) return false
-    if (request.method === 'GET') return Boolean(origin) && url.pathname === JOURNAL_PATH
-    return request.method === 'POST' && routeOf(url.pathname) !== undefined
+    if (routeOf(url.pathname)) return request.method === 'POST'
+    if (url.pathname === JOURNAL_PATH) return Boolean(origin) && request.method === 'GET'
+    // Any API may have /models and /files.
+    const isForModel = Boolean(origin) || MODEL_CLIENT.test(request.headers.get('user-agent') ?? '')
+    return isForModel && serviceOf(url.pathname) !== undefined
   }
   const handler = http.all(isOurs, async ({ request }) => {
     const bytes = Buffer.from(await request.arrayBuffer())
@@ -35,7 +41,7 @@ export function mockHandlers(options: MswOptions = {}): MswModel {
       body: bytes.length > LIMITS.requestBodyBytes ? undefined : bytes,
     })
     if (delivery.status === undefined) return HttpResponse.error()
-    // msw plays a reset by closing its socket, which without chunks is how a complete body ends too.
+    // msw makes a reset by closing its socket, which without chunks is how a complete body ends too.
     const headers = { ...delivery.headers, 'transfer-encoding': 'chunked' }
     return new Response(streamOf(delivery), { status: delivery.status, headers })
   })

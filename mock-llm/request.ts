@@ -9,10 +9,23 @@ export interface OfferedTool {
   inputSchema: unknown
 }
 
+/** What is known of an image. Its bytes are not kept, and one that is given by URL is not fetched. */
+export interface ModelImage {
+  mediaType?: string
+  bytes?: number
+  sha256?: string
+  /** Without its query. */
+  url?: string
+  /** For an uploaded file. */
+  fileId?: string
+  name?: string
+}
+
 /** One message of the history, the same on both wires. Each tool result is a message of its own. */
 export interface ModelMessage {
   role: 'user' | 'assistant' | 'tool'
   text: string
+  images?: ModelImage[]
   reasoning?: string
   calls?: { id: string; tool: string; input: unknown }[]
   /** For role `tool`: the call that this answers. */
@@ -50,7 +63,7 @@ export interface ModelRequest {
   conversation?: string
   /** The step that answered, such as `replies[0]`. */
   step?: string
-  /** The named behaviour that was played; for `random`, the one that was drawn. */
+  /** The named behaviour that answered; for `random`, the one that was drawn. */
   behaviour?: string
   /** The HTTP status. Absent while a reply function runs, and when the connection was reset first. */
   status?: number

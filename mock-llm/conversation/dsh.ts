@@ -33,9 +33,11 @@ const APPENDED = [
   COMPACTION_ORDER,
 ]
 
-/** The same, where a name stands early in the text: an image's caption, a file's, a folder that has gone. */
-const CAPTION =
-  /^(?:Image .{1,400}; request preview \d+x\d+px\.|\[File ".{0,400}" \(\d+ bytes, |The working directory ".{1,4096}" is unavailable\.)/
+/** The same, where a name stands early in the text: a file's caption, and a folder that has gone. */
+const NAMED_EARLY = /^(?:\[File ".{0,400}" \(\d+ bytes, |The working directory ".{1,4096}" is unavailable\.)/
+
+/** Stands before each image: a block of its own on Messages, a line of the user's text on chat. */
+const IMAGE_CAPTION = /\n{0,2}^Image .{1,400}; request preview \d+x\d+px\..*/gm
 
 /** What DSH tells an agent about work that the agent itself set going. It opens a turn, or joins the one that runs. */
 const NOTICE =
@@ -55,17 +57,22 @@ export function classifyDsh(request: ModelRequest): RequestKind {
 
 /** Whether a message asks something of the model, as a prompt and a notice do, and context does not. */
 export function isUsersOwn({ role, text }: ModelMessage): boolean {
-  return role === 'user' && text !== '' && !APPENDED.some((start) => text.startsWith(start)) && !CAPTION.test(text)
+  if (role !== 'user' || APPENDED.some((start) => text.startsWith(start)) || NAMED_EARLY.test(text)) return false
+  return withoutCaptions(text) !== ''
+}
+
+function withoutCaptions(text: string): string {
+  return text.includes('; request preview ') ? text.replace(IMAGE_CAPTION, '').trim() : text
 }
 
 export function isNotice(text: string): boolean {
   return NOTICE.test(text)
 }
 
-/** What one agent wrote to another, without the words that DSH puts around it. */
+/** What the user or another agent wrote, without the words that DSH puts around it. */
 export function unframed(text: string): string {
   const guidance = text.lastIndexOf(RETURN_GUIDANCE)
-  return (guidance > 0 ? text.slice(0, guidance) : text).replace(AGENT_MESSAGE, '')
+  return withoutCaptions(guidance > 0 ? text.slice(0, guidance) : text).replace(AGENT_MESSAGE, '')
 }
 
 /** The result that DSH supplies for a call that was running when its turn was stopped. */

@@ -102,8 +102,9 @@ export class Tracker<State extends { faulted: boolean }> {
 /** Entry `n` is the digest of the first `n` messages. It leaves out the system prompt, which may change. */
 function historiesOf(messages: ModelMessage[], scope: string): string[] {
   const histories = [scope]
-  for (const { role, callId, calls, text } of messages) {
-    histories.push(digest(`${histories.at(-1)} ${role} ${callId ?? calls?.[0]?.id}\n${text}`))
+  for (const { role, callId, calls, text, images } of messages) {
+    const seen = images?.map(({ sha256, url }) => sha256 ?? url).join() ?? ''
+    histories.push(digest(`${histories.at(-1)} ${role} ${callId ?? calls?.[0]?.id} ${seen}\n${text}`))
   }
   return histories
 }

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../../files/errors.ts'
-import type { ModelRequest } from '../request.ts'
+import type { ModelImage, ModelRequest } from '../request.ts'
 import { checkKeys, checkReply, expectList } from './check.ts'
 import { textTest } from './patterns.ts'
 import type { Pattern, Reply, Rule, Script, ScriptInput, When } from './types.ts'
@@ -58,7 +58,7 @@ function stepsOf({ replies, repeatLast }: Omit<Rule, 'when'>, list: string): Pic
 
 type Subject = (request: ModelRequest, task: string) => string | undefined
 
-const SUBJECTS: Record<Exclude<keyof When, 'tools'>, ['whole' | 'part', Subject]> = {
+const SUBJECTS: Record<Exclude<keyof When, 'tools' | 'image'>, ['whole' | 'part', Subject]> = {
   user: ['part', (_request, task) => task],
   system: ['part', (request) => request.system],
   lastResult: ['part', (request) => request.results.at(-1)?.text],
@@ -68,9 +68,9 @@ const SUBJECTS: Record<Exclude<keyof When, 'tools'>, ['whole' | 'part', Subject]
 }
 
 function conditionsOf(when: When, place: string): Condition[] {
-  checkKeys(when, [...Object.keys(SUBJECTS), 'tools'], place)
+  checkKeys(when, [...Object.keys(SUBJECTS), 'tools', 'image'], place)
   const given = Object.entries(when).filter(([, pattern]) => pattern !== undefined)
-  return given.map(([key, pattern]: [string, Pattern | Pattern[]]) => {
+  return given.map(([key, pattern]: [string, When[keyof When]]) => {
     try {
       const text = `${key}: ${Array.isArray(pattern) ? `[${pattern.join(', ')}]` : String(pattern)}`
       return { text, isOnUser: key === 'user', holds: testOf(key as keyof When, pattern) }
@@ -80,13 +80,21 @@ function conditionsOf(when: When, place: string): Condition[] {
   })
 }
 
-function testOf(key: keyof When, pattern: Pattern | Pattern[]): Condition['holds'] {
+function testOf(key: keyof When, pattern: When[keyof When]): Condition['holds'] {
+  if (key === 'image') return imageTest(pattern as boolean | Pattern)
   if (key === 'tools') {
-    const tests = [pattern].flat().map((each) => textTest(each, 'whole'))
+    const tests = [pattern as Pattern].flat().map((each) => textTest(each, 'whole'))
     if (tests.length === 0) return ({ tools }) => tools.length === 0
     return ({ tools }) => tests.every((test) => tools.some(({ name }) => test(name)))
   }
   const [extent, subject] = SUBJECTS[key]
   const test = textTest(pattern as Pattern, extent)
   return (request, task) => test(subject(request, task))
+}
+
+function imageTest(pattern: boolean | Pattern): Condition['holds'] {
+  if (typeof pattern === 'boolean') return ({ messages }) => messages.some(({ images }) => images) === pattern
+  const test = textTest(pattern, 'part')
+  const fits = ({ mediaType, name, url, sha256 }: ModelImage): boolean => [mediaType, name, url, sha256].some(test)
+  return ({ messages }) => messages.some(({ images }) => images?.some(fits))
 }

@@ -55,6 +55,9 @@ const whenSchema = z
     system: pattern.describe('Found in the system prompt.'),
     lastResult: pattern.describe('Found in the last tool result since the model last spoke.'),
     tools: z.union([pattern, z.array(pattern)]).describe('Tools that must all be offered. [] means that none is.'),
+    image: z
+      .union([z.boolean(), pattern])
+      .describe('Whether the request holds an image; or found in the media type, file name, URL or SHA-256 of one.'),
     model: pattern.describe("The model's name."),
     session: pattern.describe("DSH's session id."),
     prefix: pattern.describe('The URL prefix, without slashes.'),

@@ -69,6 +69,8 @@ export interface When {
   lastResult?: Pattern
   /** Each is the whole name of an offered tool. An empty list means that none is offered. */
   tools?: Pattern | Pattern[]
+  /** Whether the request holds an image; or found in the media type, file name, URL or SHA-256 of one. */
+  image?: boolean | Pattern
   model?: Pattern
   session?: Pattern
   prefix?: Pattern

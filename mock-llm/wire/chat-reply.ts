@@ -33,8 +33,11 @@ function usageOf({ usage: { inputTokens, outputTokens, cacheReadTokens } }: Answ
 
 function frames(answer: Answer): Frames {
   // Every frame starts alike, so that part is serialised once.
-  const head = `data: ${JSON.stringify(envelope(answer, 'chat.completion.chunk')).slice(0, -1)},"choices":[{"index":0`
-  const frame = (delta: Json): string => `${head},"delta":${JSON.stringify(delta)},"finish_reason":null}]}\n\n`
+  const head = `data: ${JSON.stringify(envelope(answer, 'chat.completion.chunk')).slice(0, -1)},"choices":[`
+  const withUsage = `],"usage":${JSON.stringify(usageOf(answer))}}\n\n`
+  const tail = answer.usageChunk === 'own' ? '],"usage":null}\n\n' : ']}\n\n'
+  const frame = (delta: Json): string =>
+    `${head}{"index":0,"delta":${JSON.stringify(delta)},"finish_reason":null}${tail}`
   const content: string[] = []
   for (const piece of chunksOf(answer.reasoning, answer.chunkSize)) content.push(frame({ reasoning_content: piece }))
   for (const piece of chunksOf(answer.text, answer.chunkSize)) content.push(frame({ content: piece }))
@@ -45,9 +48,9 @@ function frames(answer: Answer): Frames {
       content.push(frame({ tool_calls: [{ index, function: { arguments: piece } }] }))
     }
   }
-  const usage = JSON.stringify(usageOf(answer))
-  const last = `${head},"delta":{"content":""},"finish_reason":"${finishReason(answer)}"}],"usage":${usage}}\n\n`
-  return { opening: frame({ role: 'assistant' }), content, closing: last + DONE }
+  const finish = `${head}{"index":0,"delta":{"content":""},"finish_reason":"${finishReason(answer)}"}`
+  const ending = { own: tail + head + withUsage, last: withUsage, none: tail }[answer.usageChunk]
+  return { opening: frame({ role: 'assistant' }), content, closing: finish + ending + DONE }
 }
 
 function whole(answer: Answer): Json {

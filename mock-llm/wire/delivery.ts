@@ -2,6 +2,7 @@ import type { BehaviourDefaults, Damage, Plan } from '../faults/behaviours.ts'
 import type { ModelRequest, Wire } from '../request.ts'
 import type { ReplyData } from '../script/types.ts'
 import { chatReply } from './chat-reply.ts'
+import { asObject } from './json.ts'
 import { messagesReply } from './messages-reply.ts'
 import type { Answer, ApiError, Frames, ReplyFormat } from './types.ts'
 
@@ -9,7 +10,7 @@ const FORMATS: Record<Wire, ReplyFormat> = { messages: messagesReply, chat: chat
 const JSON_TYPE = 'application/json'
 const EVENTS_TYPE = 'text/event-stream; charset=utf-8'
 
-/** A response as timed pieces, for a real socket or for msw to play. */
+/** A response as timed pieces, for a real socket or for msw to send. */
 export interface Delivery {
   /** Absent when the connection is reset before any response. */
   status?: number
@@ -26,7 +27,7 @@ export function errorDelivery(wire: Wire, error: ApiError, headers?: Record<stri
   return jsonDelivery(error.status, JSON.stringify(FORMATS[wire].error(error)), headers)
 }
 
-export interface Occasion {
+export interface ReplyContext {
   request: ModelRequest
   /** Unique to this reply. Its calls get their ids from it. */
   id: string
@@ -38,13 +39,13 @@ export function callId(replyId: string, index: number): string {
   return `call_${replyId}_${index}`
 }
 
-export function deliveryOf({ reply, error, damage = {} }: Plan, occasion: Occasion): Delivery {
-  const { request, defaults } = occasion
-  if (error) return scriptedError(error, reply, occasion)
+export function deliveryOf({ reply, error, damage = {} }: Plan, context: ReplyContext): Delivery {
+  const { request, defaults } = context
+  if (error) return scriptedError(error, reply, context)
   if (damage.cutAfter === 'nothing') return { headers: {}, parts: [], end: 'reset' }
 
   const format = FORMATS[request.wire]
-  const answer = answerOf(reply, occasion)
+  const answer = answerOf(reply, context)
   const frames = request.stream ? format.frames(answer) : halves(JSON.stringify(format.whole(answer)))
   const garbage = damage.garbage && (request.stream ? format.garbage : WHOLE_GARBAGE)[damage.garbage]
   const parts = garbage ? [{ afterMs: 0, text: garbage }] : partsOf(frames, damage, reply.delayMs ?? 0)
@@ -54,7 +55,7 @@ export function deliveryOf({ reply, error, damage = {} }: Plan, occasion: Occasi
   return { status: 200, headers, parts, end: damage.end ?? 'finish' }
 }
 
-function scriptedError(error: ApiError, reply: ReplyData, { request, defaults }: Occasion): Delivery {
+function scriptedError(error: ApiError, reply: ReplyData, { request, defaults }: ReplyContext): Delivery {
   const headers: Record<string, string> = {}
   if (reply.retryAfterMs !== undefined) {
     headers['retry-after'] = String(Math.ceil(reply.retryAfterMs / 1000))
@@ -84,7 +85,17 @@ function partsOf({ opening, content, closing }: Frames, { cutAfter }: Damage, de
 
 const BYTES_IN_A_TOKEN = 4
 
-function answerOf(reply: ReplyData, { request, id, requestBytes }: Occasion): Answer {
+export function tokensIn(bytes: number): number {
+  return Math.ceil(bytes / BYTES_IN_A_TOKEN)
+}
+
+function usageChunkOf({ fault }: ReplyData, { params }: ModelRequest): Answer['usageChunk'] {
+  if (params.stream_options) return asObject(params.stream_options).include_usage === true ? 'own' : 'none'
+  // Upstream's behaviours report usage unasked, and tests that were written for them may read it.
+  return fault ? 'last' : 'none'
+}
+
+function answerOf(reply: ReplyData, { request, id, requestBytes }: ReplyContext): Answer {
   const { text = '', reasoning = '', tool, usage } = reply
   const scripted = [...(tool === undefined ? [] : [{ ...reply, tool }]), ...(reply.calls ?? [])]
   const calls = scripted.map((call, index) => ({
@@ -101,10 +112,11 @@ function answerOf(reply: ReplyData, { request, id, requestBytes }: Occasion): An
     calls,
     stop: reply.stop ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
     usage: {
-      inputTokens: usage?.inputTokens ?? Math.ceil(requestBytes / BYTES_IN_A_TOKEN),
-      outputTokens: usage?.outputTokens ?? Math.ceil(size / BYTES_IN_A_TOKEN),
+      inputTokens: usage?.inputTokens ?? tokensIn(requestBytes),
+      outputTokens: usage?.outputTokens ?? tokensIn(size),
       cacheReadTokens: usage?.cacheReadTokens ?? 0,
     },
+    usageChunk: usageChunkOf(reply, request),
     chunkSize: reply.chunkSize,
   }
 }

@@ -25,6 +25,10 @@ export function parseOr(text: string, fallback: unknown): unknown {
 }
 
 /** On both wires, content is a string or a list of blocks. */
+export function isContent(content: unknown): content is string | unknown[] {
+  return typeof content === 'string' || Array.isArray(content)
+}
+
 export function blocksOf(content: unknown): Json[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asObject)
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { MIB } from '../../files/limits.ts'
 import type { OfferedTool } from '../request.ts'
+import { ESCAPED_SURROGATE } from '../strict/text.ts'
 import { asObject, parseOr } from './json.ts'
 import type { Json } from './types.ts'
 
@@ -30,21 +31,28 @@ export class KnownTools {
     this.#read = read
   }
 
-  parse(bytes: Buffer): { body: Json; list: ToolList } {
+  parse(bytes: Buffer): { body: Json; text: string; list: ToolList } {
     const start = bytes.indexOf(KEY) + KEY.length
     const known = this.#lists.find(({ json }) => json.equals(bytes.subarray(start, start + json.length)))
     if (known) {
       const rest = `${bytes.toString('utf8', 0, start)}"${STAND_IN}"${bytes.toString('utf8', start + known.json.length)}`
       const body = asObject(parseOr(rest, undefined))
       // Proves that the bytes were the body's own `tools`, and not a key of that name deeper down.
-      if (body.tools === STAND_IN) return { body, list: known.list }
+      if (body.tools === STAND_IN) return { body, text: rest, list: known.list }
     }
-    const body = asObject(JSON.parse(bytes.toString()))
+    const text = bytes.toString()
+    const body = asObject(JSON.parse(text))
     const list = this.#read(body.tools)
-    if (!known && list.tools.length > 0 && bytes.length < MIB && ++this.#misses % LEARN_EVERY === 0) {
+    if (
+      !known &&
+      list.tools.length > 0 &&
+      !ESCAPED_SURROGATE.test(text) &&
+      bytes.length < MIB &&
+      ++this.#misses % LEARN_EVERY === 0
+    ) {
       this.#lists.unshift({ json: Buffer.from(JSON.stringify(body.tools)), list })
       this.#lists.splice(KEPT_LISTS)
     }
-    return { body, list }
+    return { body, text, list }
   }
 }

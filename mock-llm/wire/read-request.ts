@@ -6,8 +6,10 @@ import { asList, asObject, asText } from './json.ts'
 import { KnownTools, type ToolList } from './known-tools.ts'
 import { messagesRequest } from './messages-request.ts'
 import type { Route } from './routes.ts'
-import { checkToolNames, pairResults } from './strict.ts'
-import type { Complain, Json, RequestFormat, ToolChange } from './types.ts'
+import { checkFields } from '../strict/fields.ts'
+import { checkText } from '../strict/text.ts'
+import { checkToolChoice, checkToolNames, pairResults } from '../strict/tools.ts'
+import type { Complain, Json, Reading, RequestFormat, ToolChange } from './types.ts'
 
 const FORMATS: Record<Wire, RequestFormat> = { messages: messagesRequest, chat: chatRequest }
 const KNOWN_TOOLS: Record<Wire, KnownTools> = {
@@ -24,13 +26,21 @@ export interface ReadRequest {
 }
 
 /** Turns a body of either wire into the one neutral shape. Throws a `SyntaxError` if it is not JSON. */
-export function readRequest(route: Route, rawHeaders: RawHeaders, bytes: Buffer): ReadRequest {
-  const { body, list } = KNOWN_TOOLS[route.wire].parse(bytes)
+export function readRequest(
+  route: Route,
+  rawHeaders: RawHeaders,
+  bytes: Buffer,
+  uploads: Reading['uploads'],
+): ReadRequest {
+  const { body, text, list } = KNOWN_TOOLS[route.wire].parse(bytes)
   let complaint: string | undefined
   const complain: Complain = (problem) => void (complaint ??= problem)
 
+  checkText(bytes, text, body, complain)
   if (asList(body.messages).length === 0) complain('"messages" must be a list of at least one message.')
-  const { system, messages, toolChanges } = FORMATS[route.wire].readPrompt(body, complain, isFromDsh(rawHeaders))
+  const fromDsh = isFromDsh(rawHeaders)
+  const reading = { complain, uploads, isFromDsh: fromDsh, mayHaveNewBlocks: fromDsh || 'anthropic-beta' in rawHeaders }
+  const { system, messages, toolChanges } = FORMATS[route.wire].readPrompt(body, reading)
   pairResults(messages, complain)
   const headers = safeHeaders(rawHeaders)
   const maxTokens = body.max_tokens ?? body.max_completion_tokens
@@ -50,9 +60,14 @@ export function readRequest(route: Route, rawHeaders: RawHeaders, bytes: Buffer)
     system,
     user: '',
     messages,
-    tools: offeredTools(list, toolChanges),
+    tools: offeredTools(list, toolChanges, complain),
     results: sinceAssistant.filter(({ role }) => role === 'tool'),
   }
+  checkFields(body, request, complain)
+  if (route.wire === 'messages' && !route.countsTokens && request.maxTokens === undefined) {
+    complain('"max_tokens" is required.')
+  }
+  checkToolChoice(body.tool_choice, request, complain)
   return { request, complaint: complaint ?? list.complaint }
 }
 
@@ -69,12 +84,13 @@ function readTools(sent: unknown, format: RequestFormat): ToolList {
 }
 
 /** The tools that the model may call at the end of the history. */
-function offeredTools({ tools, deferred }: ToolList, changes: ToolChange[]): OfferedTool[] {
+function offeredTools({ tools, deferred }: ToolList, changes: ToolChange[], complain: Complain): OfferedTool[] {
   if (deferred.length === 0 && changes.length === 0) return [...tools]
   const declared = new Map(tools.map((tool) => [tool.name, tool]))
   const withheld = new Set(deferred)
   for (const { name, isOffered, definition } of changes) {
     if (definition) declared.set(name, definition)
+    else if (isOffered && !declared.has(name)) complain(`The history adds the tool "${name}", which "tools" lacks.`)
     if (isOffered) withheld.delete(name)
     else withheld.add(name)
   }

@@ -1,4 +1,4 @@
-import type { ModelMessage, OfferedTool } from '../request.ts'
+import type { ModelImage, ModelMessage, OfferedTool } from '../request.ts'
 import type { StopReason, Usage } from '../script/types.ts'
 
 export type Json = Record<string, unknown>
@@ -18,6 +18,8 @@ export interface Answer {
   calls: { id: string; tool: string; arguments: string }[]
   stop: StopReason
   usage: Required<Usage>
+  /** Where a chat stream reports usage: in a chunk of its own, with the finish reason, or not at all. */
+  usageChunk: 'own' | 'last' | 'none'
   chunkSize: number | undefined
 }
 
@@ -31,6 +33,15 @@ export interface Frames {
 
 /** Notes what a provider would refuse. Reading goes on, for the sake of lenient mode and the journal. */
 export type Complain = (problem: string) => void
+
+/** What it takes to read one request, beside its body. */
+export interface Reading {
+  complain: Complain
+  isFromDsh: boolean
+  /** A beta, or a DSH newer than the kit, may bring kinds of block that we do not know. */
+  mayHaveNewBlocks: boolean
+  uploads: ReadonlyMap<string, { content: ModelImage }>
+}
 
 export interface Prompt {
   system: string
@@ -46,7 +57,7 @@ export interface ToolChange {
 }
 
 export interface RequestFormat {
-  readPrompt(body: Json, complain: Complain, isFromDsh: boolean): Prompt
+  readPrompt(body: Json, reading: Reading): Prompt
   readTool(tool: Json, place: string, complain: Complain): OfferedTool
   longestToolName: number
 }

@@ -7,13 +7,17 @@ export const PATHS = { messages: '/v1/messages', chat: '/v1/chat/completions' }
 
 export const user = (text) => ({ role: 'user', text })
 
-function toMessages({ role, text, calls, callId }) {
+function toMessages({ role, text, reasoning, calls, callId }) {
   if (role === 'tool') return { role: 'user', content: [{ type: 'tool_result', tool_use_id: callId, content: text }] }
   if (!calls?.length) return { role, content: text }
-  return { role, content: calls.map(({ id, tool, input }) => ({ type: 'tool_use', id, name: tool, input })) }
+  const thought = reasoning ? [{ type: 'thinking', thinking: reasoning, signature: 'mock-signature' }] : []
+  return {
+    role,
+    content: [...thought, ...calls.map(({ id, tool, input }) => ({ type: 'tool_use', id, name: tool, input }))],
+  }
 }
 
-function toChat({ role, text, calls, callId }) {
+function toChat({ role, text, reasoning, calls, callId }) {
   if (role === 'tool') return { role, tool_call_id: callId, content: text }
   if (!calls?.length) return { role, content: text }
   const toCall = ({ id, tool, input }) => ({
@@ -21,7 +25,7 @@ function toChat({ role, text, calls, callId }) {
     type: 'function',
     function: { name: tool, arguments: JSON.stringify(input) },
   })
-  return { role, content: null, tool_calls: calls.map(toCall) }
+  return { role, content: null, reasoning_content: reasoning || undefined, tool_calls: calls.map(toCall) }
 }
 
 /** A request body for either wire. A tool is a name, or `{ name, schema }`. */
@@ -58,9 +62,12 @@ export async function ask(url, wire, history, options = {}) {
   const { completions } = new OpenAI({ ...settings, baseURL: `${url}/v1` }).chat
   // The SDK does not know DeepSeek's reasoning field, and keeps only its last piece.
   let reasoning = ''
-  const collect = (chunk) => (reasoning += chunk.choices[0].delta.reasoning_content ?? '')
+  const collect = (chunk) => (reasoning += chunk.choices[0]?.delta.reasoning_content ?? '')
   const reply = await (stream
-    ? completions.stream(body, { signal }).on('chunk', collect).finalChatCompletion()
+    ? completions
+        .stream({ ...body, stream_options: { include_usage: true } }, { signal })
+        .on('chunk', collect)
+        .finalChatCompletion()
     : completions.create(body))
   const [{ message, finish_reason: stop }] = reply.choices
   const toCall = (call) => ({ id: call.id, tool: call.function.name, input: JSON.parse(call.function.arguments) })

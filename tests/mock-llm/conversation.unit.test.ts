@@ -1,6 +1,6 @@
 import { callTool, fault, startMock } from 'dsh-kit/mock-llm'
 import { describe, expect, test } from 'vitest'
-import { agent, ask, post, resultsOf, user, WIRES } from './clients.ts'
+import { agent, ask, bodyOf, post, resultsOf, user, WIRES } from './clients.ts'
 
 const CONTEXT = 'Current runtime context. This snapshot supersedes earlier runtime-context snapshots.'
 const CASES = WIRES.flatMap((wire) => [true, false].map((header) => ({ wire, header })))
@@ -88,6 +88,7 @@ test('user messages merged into the blocks of one are told apart', async () => {
   await using mock = await startMock({ script: [fault('auth_error'), 'two'] })
   const send = (...texts) =>
     post(`${mock.url}/v1/messages`, {
+      ...bodyOf('messages', []),
       messages: [{ role: 'user', content: texts.map((text) => ({ type: 'text', text })) }],
     })
   await send('first', CONTEXT)
@@ -126,7 +127,10 @@ test('with no header and no call id left, the summary leads each conversation ba
     ]
     await post(
       `${mock.url}/v1/messages`,
-      { messages: [{ role: 'user', content: blocks.map((text) => ({ type: 'text', text })) }] },
+      {
+        ...bodyOf('messages', []),
+        messages: [{ role: 'user', content: blocks.map((text) => ({ type: 'text', text })) }],
+      },
       { 'x-api-key': 'test-key' },
     )
     return mock.requests.at(-1)

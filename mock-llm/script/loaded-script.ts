@@ -14,7 +14,7 @@ export interface Pick {
 }
 
 /** One script in use: picks steps, and knows which ones no conversation has reached. */
-export class Player {
+export class LoadedScript {
   readonly side: CompiledScript['side']
   /** A bare function is asked about every request, repeated or not. */
   readonly replays: boolean

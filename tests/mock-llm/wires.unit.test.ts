@@ -1,5 +1,6 @@
 import { callTool, say, startMock } from 'dsh-kit/mock-llm'
 import * as fc from 'fast-check'
+import OpenAI from 'openai'
 import { describe, expect, test } from 'vitest'
 import { ask, bodyOf, dataOf, PATHS, post, resultsOf, user, WIRES } from './clients.ts'
 
@@ -34,7 +35,8 @@ describe.each(MODES)('$wire, stream $stream, through the official SDK', ({ wire,
   })
 
   test('any text and any JSON input arrive unchanged, with unique call ids', async () => {
-    await using mock = await startMock()
+    // Half a character and an empty task are among the texts, and a provider refuses both.
+    await using mock = await startMock({ lenient: true })
     const awkward = fc.constantFrom('😀', '\n\n', '\r', 'data: [DONE]', '"', '\\', '\u2028', '\ud800', '中')
     const text = fc.string({ unit: fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 3 })) })
     const input = fc.dictionary(text, fc.jsonValue({ stringUnit: 'binary', maxDepth: 3 }), { maxKeys: 4 })
@@ -152,4 +154,21 @@ test('tools that were seen before are read as exactly as new ones', async () => 
     tools: mock.requests[0].tools,
   })
   expect(await send(JSON.stringify(good).slice(0, -1))).toBe(400)
+})
+
+test('a chat stream reports usage as stream_options asks', async () => {
+  await using mock = await startMock({ script: [say('hi', { usage: { inputTokens: 2, outputTokens: 1 } })] })
+  const { completions } = new OpenAI({ baseURL: mock.baseURL, apiKey: 'k' }).chat
+  const chunks = async (stream_options) =>
+    Array.fromAsync(await completions.create(bodyOf('chat', 'go', { stream: true, stream_options })))
+  const asked = await chunks({ include_usage: true })
+  expect(asked.map(({ choices, usage }) => [choices.length, usage])).toEqual([
+    [1, null],
+    [1, null],
+    [1, null],
+    [0, { prompt_tokens: 2, completion_tokens: 1, total_tokens: 3 }],
+  ])
+  for (const options of [undefined, { include_usage: false }]) {
+    expect((await chunks(options)).map((chunk) => 'usage' in chunk)).toEqual([false, false, false])
+  }
 })

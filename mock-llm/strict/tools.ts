@@ -1,7 +1,7 @@
-// What providers refuse. docs/reference/model-scripts.md gives the source of each rule.
-import type { ModelMessage, OfferedTool } from '../request.ts'
-import { asObject, asText } from './json.ts'
-import type { Complain } from './types.ts'
+// What providers refuse in tools and their calls. docs/reference/model-scripts.md gives the source of each rule.
+import type { ModelMessage, ModelRequest, OfferedTool, Wire } from '../request.ts'
+import { asList, asObject, asText } from '../wire/json.ts'
+import type { Complain, Json } from '../wire/types.ts'
 
 const shown = (name: unknown): string => JSON.stringify(asText(name).slice(0, 200))
 
@@ -45,4 +45,31 @@ export function pairResults(messages: ModelMessage[], complain: Complain): void 
     waiting.delete(id)
   }
   expectNoneWaiting()
+}
+
+const CHOICES: Record<Wire, { anyTool: string; usage: string }> = {
+  messages: { anyTool: 'any', usage: 'an object whose "type" is "auto", "any", "none" or "tool"' },
+  chat: { anyTool: 'required', usage: '"auto", "required", "none" or an object that names a function' },
+}
+
+export function checkToolChoice(choice: unknown, { wire, tools }: ModelRequest, complain: Complain): void {
+  if (choice === undefined || choice === null) return
+  const { anyTool, usage } = CHOICES[wire]
+  const mode = asText(wire === 'chat' ? choice : asObject(choice).type)
+  if (mode === 'auto' || mode === 'none') return
+  if (mode === anyTool) {
+    if (tools.length === 0) complain('"tool_choice" demands a tool call, and the request offers no tool.')
+    return
+  }
+  const names = namesChosen(asObject(choice), wire)
+  if (!names) return complain(`"tool_choice" must be ${usage}.`)
+  const absent = names.map(asText).find((name) => !tools.some((tool) => tool.name === name))
+  if (absent !== undefined) complain(`"tool_choice" names the tool ${shown(absent)}, which the request does not offer.`)
+}
+
+function namesChosen(choice: Json, wire: Wire): unknown[] | undefined {
+  if (wire === 'messages') return choice.type === 'tool' ? [choice.name] : undefined
+  const nameOf = (tool: Json): unknown => asObject(tool.function ?? tool.custom).name
+  if (choice.type === 'allowed_tools') return asList(asObject(choice.allowed_tools).tools).map(asObject).map(nameOf)
+  return choice.type === 'function' || choice.type === 'custom' ? [nameOf(choice)] : undefined
 }

@@ -4,21 +4,21 @@ import type { ConcreteBehaviour } from './faults/names.ts'
 import type { ModelRequest } from './request.ts'
 import { checkReply } from './script/check.ts'
 import type { Scrub } from './script/describe.ts'
-import { type Counts, Player } from './script/player.ts'
+import { type Counts, LoadedScript } from './script/loaded-script.ts'
 import type { Reply, ScriptInput } from './script/types.ts'
 
 /** What one turn request left behind. */
 interface Progress {
   /** Progress under an earlier script counts for nothing. */
-  edition: number
+  scriptNumber: number
   counts: Counts
   step: string
   reply?: ConcreteReply | Promise<ConcreteReply>
   faulted: boolean
 }
 
-/** A reply function is called only by `play`, so that the request can be entered in the journal first. */
-export type Cue = { play: () => ConcreteReply | Promise<ConcreteReply> } | { miss: string }
+/** A reply function is called only by `produce`, so that the request can be entered in the journal first. */
+export type Choice = { produce: () => ConcreteReply | Promise<ConcreteReply> } | { miss: string }
 
 export interface Caller {
   apiKey: string
@@ -27,11 +27,11 @@ export interface Caller {
 }
 
 /** Decides which step answers a request, and notes the conversation, the task and the step on it. */
-export class Director {
+export class StepChooser {
   readonly #tracker = new Tracker<Progress>()
   readonly #draw: () => ConcreteBehaviour
-  #player = new Player([])
-  #edition = 0
+  #script = new LoadedScript([])
+  #scriptNumber = 0
   /** Set when the script is one queue for all conversations. */
   #sharedCounts: Counts | undefined
 
@@ -40,20 +40,20 @@ export class Director {
   }
 
   load(script: ScriptInput, order: 'per conversation' | 'by arrival'): void {
-    this.#player = new Player(script)
+    this.#script = new LoadedScript(script)
     this.#sharedCounts = order === 'by arrival' ? [] : undefined
-    this.#edition++
+    this.#scriptNumber++
   }
 
   unusedSteps(): string[] {
-    return this.#player.unusedSteps()
+    return this.#script.unusedSteps()
   }
 
-  cue(request: ModelRequest, caller: Caller): Cue {
+  choose(request: ModelRequest, caller: Caller): Choice {
     if (request.kind === 'title') {
       request.conversation = request.session
       request.step = 'side.title'
-      return { play: () => this.#resolve(this.#player.side.title ?? 'Mock title', request) }
+      return { produce: () => this.#resolve(this.#script.side.title ?? 'Mock title', request) }
     }
     const position = this.#tracker.locate(request, caller.apiKey)
     request.conversation = position.conversation
@@ -61,34 +61,34 @@ export class Director {
     return request.kind === 'turn' ? this.#turn(request, position, caller) : this.#compaction(request, position)
   }
 
-  #compaction(request: ModelRequest, position: Position<Progress>): Cue {
+  #compaction(request: ModelRequest, position: Position<Progress>): Choice {
     request.step = `side.${request.kind}`
     // The number makes the summary unique, so that the checkpoint leads back to this conversation.
-    const scripted = this.#player.side.compaction ?? `Mock summary ${request.number}.`
-    const play = async (): Promise<ConcreteReply> => {
+    const scripted = this.#script.side.compaction ?? `Mock summary ${request.number}.`
+    const produce = async (): Promise<ConcreteReply> => {
       const reply = await this.#resolve(scripted, request)
       if (reply.text) position.recordSummary(reply.text)
       return reply
     }
-    return { play }
+    return { produce }
   }
 
-  #turn(request: ModelRequest, position: Position<Progress>, { firstCallId, scrub }: Caller): Cue {
+  #turn(request: ModelRequest, position: Position<Progress>, { firstCallId, scrub }: Caller): Choice {
     const current = (progress?: Progress): Progress | undefined =>
-      progress?.edition === this.#edition ? progress : undefined
+      progress?.scriptNumber === this.#scriptNumber ? progress : undefined
     const repeated = current(position.repeated)
     const isReplay = repeated !== undefined && !repeated.faulted && !this.#sharedCounts
-    if (isReplay && repeated.reply && this.#player.replays) {
+    if (isReplay && repeated.reply && this.#script.replays) {
       const { reply } = repeated
       request.step = repeated.step
       position.record(repeated, firstCallId, true)
-      return { play: () => reply }
+      return { produce: () => reply }
     }
 
     const counts = this.#sharedCounts ?? current(position.previous)?.counts ?? []
-    const pick = this.#player.pick(request, position.tasks, counts)
+    const pick = this.#script.pick(request, position.tasks, counts)
     const progress: Progress = {
-      edition: this.#edition,
+      scriptNumber: this.#scriptNumber,
       // A bare function is asked again, but the conversation has not grown.
       counts: isReplay ? counts : (pick?.counts ?? counts),
       step: pick?.name ?? '',
@@ -96,13 +96,13 @@ export class Director {
       faulted: !pick,
     }
     position.record(progress, firstCallId, isReplay)
-    if (!pick) return { miss: this.#player.describeMiss(request, counts, scrub) }
+    if (!pick) return { miss: this.#script.describeMiss(request, counts, scrub) }
     if (this.#sharedCounts) this.#sharedCounts = pick.counts
     request.step = pick.name
-    return { play: () => this.#play(pick.reply, request, progress) }
+    return { produce: () => this.#produce(pick.reply, request, progress) }
   }
 
-  #play(scripted: Reply, request: ModelRequest, progress: Progress): ConcreteReply | Promise<ConcreteReply> {
+  #produce(scripted: Reply, request: ModelRequest, progress: Progress): ConcreteReply | Promise<ConcreteReply> {
     const note = (reply: ConcreteReply): ConcreteReply => {
       progress.faulted = isFault(reply)
       return reply

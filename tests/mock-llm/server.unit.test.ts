@@ -92,7 +92,7 @@ test('no credential is stored, served or logged', async () => {
 
 test('a request that is too deep to write out does not spoil the journal', async () => {
   await using mock = await startMock({ script: ['hi'] })
-  const deep = `{"messages":[{"role":"user","content":"go"}],"x":${'['.repeat(1e5)}${']'.repeat(1e5)}}`
+  const deep = `{"model":"m","messages":[{"role":"user","content":"go"}],"x":${'['.repeat(1e5)}${']'.repeat(1e5)}}`
   expect((await post(mock.url + PATHS.chat, deep)).status).toBe(200)
   await ask(mock.url, 'chat', 'plain')
   expect((await journalOf(mock)).requests).toMatchObject([{ number: 1 }, { user: 'plain' }])
