@@ -2,6 +2,7 @@ import { callTool, fault, say } from 'dsh-kit/mock-llm'
 import { mockHandlers } from 'dsh-kit/msw'
 import { http, HttpResponse } from 'msw'
 import { setupServer } from 'msw/node'
+import OpenAI from 'openai'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { agent, ask, bodyOf, PATHS, post, WIRES } from './clients.ts'
 
@@ -56,4 +57,10 @@ test('other routes and origins pass to the next handler', async () => {
   expect((await post(`${ORIGIN}/v1/embeddings`, {})).status).toBe(418)
   expect((await post(`http://other.invalid${PATHS.chat}`, {})).status).toBe(418)
   expect(await (await fetch(`${ORIGIN}/journal`)).json()).toEqual({ dropped: 0, requests: [] })
+})
+
+test("with no origin, /models is answered only for a model's client", async () => {
+  use()
+  expect((await new OpenAI({ baseURL: ORIGIN, apiKey: 'k' }).models.list()).data).not.toHaveLength(0)
+  expect((await fetch(`${ORIGIN}/models`)).status).toBe(418)
 })
