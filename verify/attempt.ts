@@ -45,7 +45,7 @@ export async function attempt(
   const { check, checks } = collectChecks()
   if ('run' in contract) {
     const scene: Scene<object, void> = { ...contract, play: (context) => contract.run({ ...context, check }) }
-    const playing = await play(line, scene, control, () => checks.every(({ ok }) => ok))
+    const playing = await play(line, scene, contract.defaults, control, () => checks.every(({ ok }) => ok))
     return withRows({ ...playing, checks })
   }
 
@@ -60,7 +60,7 @@ export async function attempt(
   }
   const { playings, peers } = options === 'control' ? { playings: new Map() as Playings, peers: [] } : options
   const allHold = (seen: unknown): boolean => peers.every((peer) => passed(judge(peer, seen)))
-  const pending = playings.get(contract.scene) ?? play(line, contract.scene, control, allHold)
+  const pending = playings.get(contract.scene) ?? play(line, contract.scene, contract.defaults, control, allHold)
   playings.set(contract.scene, pending)
   const playing = await pending
   return withRows({ ...playing, ...(playing.error === undefined ? judge(contract, playing.seen) : { checks }) })
@@ -88,13 +88,14 @@ export function passed({ checks, error }: Pick<Attempt, 'checks' | 'error'>): bo
 async function play(
   line: Line,
   scene: Scene<object, unknown>,
+  defaults: DshOptions | undefined,
   control: Control<object> | undefined,
   holds: (seen: unknown) => boolean,
 ): Promise<Playing> {
   const optionsOf = (setup: Setup = {}): DshOptions => (typeof setup === 'function' ? setup(line) : setup)
   let dsh
   try {
-    dsh = await openDsh({ wire: 'messages', ...optionsOf(scene.setup), ...optionsOf(control?.setup) })
+    dsh = await openDsh({ ...defaults, ...optionsOf(scene.setup), ...optionsOf(control?.setup) })
     const context = { dsh, line, given: { ...scene.given, ...control?.given } }
     const seen = await within(defaultTimeoutMs() * WAITS_PER_SCENE, 'the contract to finish', scene.play(context))
     const rows = await checkRows(dsh, scene.leavesOut)

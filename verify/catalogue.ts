@@ -17,6 +17,9 @@ export interface Entry {
   file?: string
 }
 
+/** The kit's own contracts use each line's stock adapter. Users' files were written for one wire on every line. */
+const USERS_DEFAULTS = { wire: 'messages' } as const
+
 const code = z.custom((value) => typeof value === 'function', 'expected a function').optional()
 const anything = z.unknown().optional()
 
@@ -81,5 +84,5 @@ async function userContracts(file: string): Promise<Entry[]> {
   })
   if (contracts.length === 0)
     throw new InputError(`${file}: no contract here. Write: export default defineContract({ … })`)
-  return contracts.map((contract) => ({ contract, file }))
+  return contracts.map((contract) => ({ contract: { ...contract, defaults: USERS_DEFAULTS }, file }))
 }

@@ -48,6 +48,8 @@ interface Claim<Given> {
   /** Without one of these the contract is `unsupported`. They also decide its `via`. */
   needs?: Capability[]
   control: Control<NoInfer<Given>>
+  /** @internal Options that go under the set-up. */
+  defaults?: DshOptions
 }
 
 /** A contract with a DSH of its own. */

@@ -75,6 +75,8 @@ const PROBES = {
   hooks: packages('dsh-hooks-claude-code'),
   'hooks-codex': packages('dsh-hooks-codex'),
   subagents: packages('dsh-subagent'),
+  'subagent-activations': mentioned('startActivation', 'dsh-subagent'),
+  'literal-sections': mentioned('.interpolate', 'dsh-system-prompt'),
   sandbox,
   python: async () => ((await works('python3', '-c', 'import json')) ? 'native' : undefined),
   'python-sdk': async (runtime) => ((await pythonSdk(runtime)) ? 'add-on' : undefined),

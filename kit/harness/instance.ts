@@ -60,6 +60,7 @@ export class Instance {
   /** The events of the newest task. */
   lastEvents: SessionEvent[] = []
   readonly #children: Child[] = []
+  readonly #outside: TempFolder[] = []
   #serial = 0
 
   constructor(runtime: Runtime, line: Line, model: MockServer) {
@@ -87,6 +88,12 @@ export class Instance {
       `profiles/${name}/package.json`,
       JSON.stringify({ name, private: true, dsh: { profile: { bundles } } }),
     )
+  }
+
+  outsideFolder(): Folder {
+    const temp = tempFolder('dsh-kit', '/var/tmp')
+    this.#outside.push(temp)
+    return new Folder(temp.path)
   }
 
   compose(launch: Launch, driver?: Driver): Composition {
@@ -215,6 +222,7 @@ export class Instance {
   /** Kills what still runs, stops the model, and deletes the folders unless they are to be kept. */
   async close({ keep = false } = {}): Promise<void> {
     await Promise.all(this.#children.map((child) => child.kill()))
+    for (const temp of this.#outside) temp.remove()
     if (keep) this.temp.keep()
     else this.temp.remove()
     await this.model.close()

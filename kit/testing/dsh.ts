@@ -150,6 +150,11 @@ export class Dsh {
     return pythonSdk(this.instance.runtime)
   }
 
+  /** A new folder outside the system's temporary one, where DSH's sandbox lets anything be written. Deleted on close. */
+  outsideFolder(): Folder {
+    return this.instance.outsideFolder()
+  }
+
   /** Every session stored in this home, oldest first. */
   sessions(): SessionLog[] {
     return readSessionLogs(this.home.path)

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs'
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, type Dsh } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { withRegistry } from '../../support/core/registry.ts'
 import { writeBundle } from '../../support/core/reporters.ts'
@@ -145,8 +144,11 @@ export default [
         dsh.cli(['plugin', '--profile', 'fresh', 'add', given.spec], { env }),
       )
       check('exit').equal(exit, 1)
-      check('says-so').includes(stderr, 'pnpm failed')
-      check('profile').equal(manifestOf(dsh, 'fresh').bundles, [line.bundles[0]])
+      check('says-so').includes(
+        stderr,
+        line.pick({ '0.2': 'dsh: plugin command failed; diagnostics: ', '0.1': 'pnpm failed' }),
+      )
+      check('profile').equal(manifestOf(dsh, 'fresh').bundles, ['@deepseek-ai/dsh-base'])
     },
     control: { why: 'The version exists.', given: { spec: 'pinned@1.0.0' }, mustFail: ['exit', 'says-so', 'profile'] },
   }),

@@ -1,5 +1,4 @@
-import { js, type Patch, patchText } from '../../../kit/harness/home/patch.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, js, type Patch, patchText } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { reconfigure, reporter, writeBundle } from '../../support/core/reporters.ts'
 import { insert } from '../../support/core/rows.ts'

@@ -1,5 +1,4 @@
-import { patchText } from '../../../kit/harness/home/patch.ts'
-import { defineContract } from '../../contract.ts'
+import { defineContract, patchText } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { reporter } from '../../support/core/reporters.ts'
 import { IMPORT_NOTE, insert } from '../../support/core/rows.ts'
@@ -10,19 +9,33 @@ const bare = { profile: 'bare', model: ['Hi.'] }
 export default [
   defineContract({
     id: 'composition/repeated-id',
-    claim: 'Inserting an id that is already taken fails the boot with exit 1, and names it.',
+    claim: {
+      '0.2': 'Inserting an id that is already taken replaces the earlier row in silence, and the run exits 0.',
+      '0.1': 'Inserting an id that is already taken fails the boot with exit 1, and names it.',
+    },
+    hazard: {
+      '0.2': 'One plugin can switch off another by sharing its id. Prefix your ids, and run `dsh-kit doctor`.',
+      '0.1': undefined,
+    },
     source: 'vendor/loader/src/config/group.ts',
-    setup: { ...bare, patches: [insert(reporter('twin')), insert(reporter('twin'))] },
-    async run({ dsh, check }) {
+    setup: {
+      ...bare,
+      patches: [insert(reporter('twin', { by: 'first' })), insert(reporter('twin', { by: 'second' }))],
+    },
+    async run({ dsh, check, line }) {
       const run = await dsh.headless('Say hi.')
-      check('exit').equal(run.exit, 1)
-      check('names-id').equal(/duplicate loader entry id: (\S+)/.exec(run.stderr)?.[1], 'twin')
-      check('requests').equal(run.requests.length, 0)
+      const complaint = /duplicate loader entry id: \S+/.exec(run.stderr)?.[0] ?? run.stderr
+      check('exit').equal(run.exit, line.pick({ '0.2': 0, '0.1': 1 }))
+      check('complaint').equal(complaint, line.pick({ '0.2': '', '0.1': 'duplicate loader entry id: twin' }))
+      check('mounted').equal(notesOf(dsh)('twin'), line.pick({ '0.2': [{ by: 'second' }], '0.1': [] }))
+      check('requests').equal(run.requests.length, line.pick({ '0.2': 1, '0.1': 0 }))
     },
     control: {
       why: 'The ids differ.',
-      setup: { patches: [insert(reporter('twin'), reporter('other'))] },
-      mustFail: ['exit', 'names-id', 'requests'],
+      setup: {
+        patches: [insert(reporter('twin', { by: 'first' }), { ...reporter('twin', { by: 'second' }), id: 'other' })],
+      },
+      mustFail: ['mounted'],
     },
   }),
 
@@ -31,6 +44,7 @@ export default [
     claim: 'A row that injects a service nobody provides is never applied, and the boot reports it with the service.',
     source: 'packages/boot/app-boot/README.md',
     setup: { ...bare, patches: [insert({ ...reporter('waiter'), inject: ['tools', 'teapot'] })] },
+    leavesOut: ['waiter'],
     async run({ dsh, line, check }) {
       const run = await dsh.headless('Say hi.')
       check('exit').equal(run.exit, line.core.pendingRowFailsBoot ? 1 : 0)
@@ -79,9 +93,12 @@ export default [
 
   defineContract({
     id: 'composition/relative-name',
-    claim: "A relative `name` in a patch starts at the profile's folder on 0.1, and at the patch file on 0.2.",
+    claim: {
+      '0.2': 'A relative `name` in a patch starts at the patch file.',
+      '0.1': "A relative `name` in a patch starts at the profile's folder.",
+    },
     source: 'docs/user/develop/basic/index.md',
-    hazard: 'The same patch loads another file after an upgrade. Name plugins by absolute path or by package.',
+    hazard: 'The same patch loads another file on 0.1 than on 0.2. Name plugins by absolute path or by package.',
     setup: { ...bare, aids: false },
     given: { absolute: false },
     async run({ dsh, given, line, check }) {

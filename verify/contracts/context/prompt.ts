@@ -1,6 +1,4 @@
-import type { Run } from '../../../kit/harness/run.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene, type Setup } from '../../contract.ts'
+import { callTool, defineContract, defineScene, type Run, type Setup } from 'dsh-kit'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { sessionEach, thenDone } from '../../support/core/sessions.ts'
 
@@ -23,7 +21,7 @@ function promptOf(lateOrder: number, facts: string): Setup {
   })
 }
 
-const FACTS = '{{model}} is {{mood}} in {{cwd}}'
+const FACTS = '{{model}} is {{mood}} at {{provider}}'
 const setMood = (text: string): ReturnType<typeof callTool> => callTool('set_mood', { text })
 const paragraphs = (run: Run, step: number): string[] => run.requests[step]?.system.split('\n\n') ?? []
 
@@ -33,6 +31,8 @@ const scene = defineScene({
     scoped: thenDone(callTool('add_section', { text: 'Mine alone.' })),
     changing: thenDone(setMood('calm'), setMood('merry')),
     misspelt: thenDone(callTool('add_section', { text: 'Hello {{nobody}}' })),
+    located: thenDone(callTool('add_section', { text: 'In {{cwd}}' })),
+    literal: thenDone(callTool('add_literal', { text: 'Write {{mood}}' })),
   },
   play: async ({ dsh, given }) => ({ ...(await sessionEach(dsh, given)), cwd: dsh.workspace.path }),
 })
@@ -56,18 +56,18 @@ export default [
 
   defineContract({
     id: 'context/variables',
-    claim: "`{{model}}`, `{{cwd}}` and a plugin's own variables are filled in afresh for each request.",
+    claim: "`{{model}}`, `{{provider}}` and a plugin's own variables are filled in afresh for each request.",
     source,
     scene,
-    judge({ seen: { changing, cwd }, check }) {
-      const facts = (step: number): string | undefined => paragraphs(changing, step).at(-1)?.replace(cwd, 'WORKSPACE')
+    judge({ seen: { changing }, check }) {
+      const facts = (step: number): string | undefined => paragraphs(changing, step).at(-1)
       const model = changing.requests[0]?.model
-      check('filled').equal(facts(0), `${model} is calm in WORKSPACE`, 'the model, "calm" and the workspace')
-      check('afresh').equal(facts(2), `${model} is merry in WORKSPACE`, 'the model, "merry" and the workspace')
+      check('filled').equal(facts(0), `${model} is calm at deepseek-official`, 'the model, "calm" and the provider')
+      check('afresh').equal(facts(2), `${model} is merry at deepseek-official`, 'the model, "merry" and the provider')
     },
     control: {
       why: 'The names stand in single braces.',
-      setup: promptOf(50, '{model} is {mood} in {cwd}'),
+      setup: promptOf(50, '{model} is {mood} at {provider}'),
       mustFail: ['filled', 'afresh'],
     },
   }),
@@ -76,7 +76,10 @@ export default [
     id: 'context/unknown-variable',
     claim: 'An unknown `{{name}}` in a section fails the turn before the request is sent.',
     source,
-    hazard: 'Double braces have no escape. Put text that may hold them in a variable, whose value is not scanned.',
+    hazard: {
+      '0.2': 'Give a section whose text may hold double braces `interpolate: false`.',
+      '0.1': 'Double braces have no escape. Put text that may hold them in a variable, whose value is not scanned.',
+    },
     scene,
     judge({ seen: { misspelt }, check }) {
       check('error').matches(misspelt.end?.error?.message, /unknown prompt variable "\{\{nobody\}\}"/)
@@ -119,6 +122,46 @@ export default [
       why: 'The context never changes.',
       given: { changing: thenDone(setMood('calm')) },
       mustFail: ['messages'],
+    },
+  }),
+
+  defineContract({
+    id: 'context/cwd-variable',
+    claim: {
+      '0.2': '`{{cwd}}` is no variable: a section that holds it fails the turn.',
+      '0.1': "`{{cwd}}` in a section is the session's folder.",
+    },
+    hazard: {
+      '0.2': 'A persona written for 0.1 fails every turn. Drop `{{cwd}}`; the runtime context names the folder.',
+      '0.1': undefined,
+    },
+    source,
+    scene,
+    judge({ seen: { located, cwd }, check, line }) {
+      const outcome =
+        located.end?.error?.message.split(' in section')[0] ?? paragraphs(located, 1).at(-1)?.replace(cwd, 'WORKSPACE')
+      check('outcome').equal(outcome, line.pick({ '0.2': 'unknown prompt variable "{{cwd}}"', '0.1': 'In WORKSPACE' }))
+    },
+    control: {
+      why: 'The name stands in single braces.',
+      given: { located: thenDone(callTool('add_section', { text: 'In {cwd}' })) },
+      mustFail: ['outcome'],
+    },
+  }),
+
+  defineContract({
+    id: 'context/literal-section',
+    claim: 'A section with `interpolate: false` keeps its double braces.',
+    source,
+    needs: ['literal-sections'],
+    scene,
+    judge({ seen: { literal }, check }) {
+      check('text').equal(paragraphs(literal, 1).at(-1), 'Write {{mood}}')
+    },
+    control: {
+      why: 'The section is an ordinary one.',
+      given: { literal: thenDone(callTool('add_section', { text: 'Write {{mood}}' })) },
+      mustFail: ['text'],
     },
   }),
 ]

@@ -1,5 +1,4 @@
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
 import { historyText, thenDone, toldModel } from '../../support/core/sessions.ts'
 
 const source = 'packages/skill/skill-filesystem/README.md'

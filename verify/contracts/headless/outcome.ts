@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { disable } from '../../../kit/harness/home/patch.ts'
-import { fault, say } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, fault, say } from 'dsh-kit'
+import { disable } from '../../support/core/rows.ts'
 
 const source = 'packages/bundle/headless/README.md'
 

@@ -1,14 +1,13 @@
-import { kitModule } from '../../../files/kit-files.ts'
-import type { Run } from '../../../kit/harness/run.ts'
-import { defineContract, defineScene, type Scene } from '../../contract.ts'
+import { defineContract, defineScene, type Run, type Scene } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
+import { insert, pluginRow } from '../../support/core/rows.ts'
 
 const source = 'apps/cli/reference/README.md'
 
 /** Sends a signal while the model has the request and has not answered. */
 function stoppedBy(signal: NodeJS.Signals): Scene<{ signal: NodeJS.Signals }, { run: Run; farewell?: string }> {
   return defineScene({
-    setup: { profile: 'bare', plugins: [kitModule('verify/contracts/headless/plugins/farewell')] },
+    setup: { profile: 'bare', patches: [insert(pluginRow('headless/farewell'))] },
     given: { signal },
     async play({ dsh, given }) {
       const answer = hold('Too late.')

@@ -1,4 +1,4 @@
-import { type Contract, defineContract } from '../../contract.ts'
+import { type Contract, defineContract } from 'dsh-kit'
 
 function refusal(name: string, claim: string, args: string[], message: RegExp): Contract {
   return defineContract({

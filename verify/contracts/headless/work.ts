@@ -1,5 +1,5 @@
-import { callTool, type Reply } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
+import type { Reply } from 'dsh-kit/mock-llm'
 import { GREET } from '../../support/automation/greet.ts'
 import { dialogueOf } from '../../support/automation/model.ts'
 

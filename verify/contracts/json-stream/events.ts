@@ -1,5 +1,4 @@
-import { callTool, say } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, say } from 'dsh-kit'
 import { GREET } from '../../support/automation/greet.ts'
 import { stream, STREAM_SOURCE as source } from './stream.ts'
 

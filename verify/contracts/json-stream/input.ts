@@ -1,6 +1,5 @@
-import { defaultTimeoutMs } from '../../../kit/process/deadline.ts'
-import { ofType } from '../../../kit/harness/session/events.ts'
-import { defineContract } from '../../contract.ts'
+import { defineContract } from 'dsh-kit'
+import { ofType } from '../../support/core/events.ts'
 import { readJsonLines } from '../../support/automation/json-lines.ts'
 import { dialogueOf } from '../../support/automation/model.ts'
 import { FLAGS_SOURCE as source, stream } from './stream.ts'
@@ -14,17 +13,10 @@ export default [
     setup: { model: ['Two lines.'], files: { 'task.txt': '  Sum up:\n$HOME `x` 张\n' } },
     given: { words: [] as string[] },
     async run({ dsh, given, check }) {
-      // Loaded here, since no other contract should pay for it.
-      const { $ } = await import('zx/core')
-      const shell = $({
-        env: await dsh.shell(),
-        cwd: dsh.workspace.path,
-        timeout: defaultTimeoutMs(),
-        nothrow: true,
-        quiet: true,
-      })
-      const pipeline = await shell`cat task.txt | dsh --profile bare --json ${given.words} | tail -n 1`
-      check('exit').equal(pipeline.exitCode, 0)
+      const script = `cat task.txt | dsh --profile bare --json ${given.words.join(' ')} | tail -n 1`
+      const shell = dsh.spawn({ command: 'bash', args: ['-o', 'pipefail', '-c', script], env: await dsh.shell() })
+      const pipeline = await shell.exited()
+      check('exit').equal(pipeline.exit, 0)
       check('task').equal(dialogueOf(dsh.model.requests[0]), ['  Sum up:\n$HOME `x` 张\n'])
       check('last-line').equal(readJsonLines(pipeline.stdout).objects, [{ type: 'final', text: 'Two lines.' }])
     },

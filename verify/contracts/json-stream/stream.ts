@@ -1,7 +1,5 @@
 // What the scenes of this area share.
-import type { HeadlessOptions } from '../../../kit/harness/drivers/headless.ts'
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { Run } from '../../../kit/harness/run.ts'
+import type { Dsh, HeadlessOptions, Run } from 'dsh-kit'
 import { type JsonObject, readJsonLines } from '../../support/automation/json-lines.ts'
 
 export const STREAM_SOURCE = 'packages/bundle/headless/src/json-stream.ts'

@@ -1,5 +1,4 @@
-import { callTool, fault } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, fault } from 'dsh-kit'
 import { GREET } from '../../support/automation/greet.ts'
 import { FLAGS_SOURCE, stream, STREAM_SOURCE as source } from './stream.ts'
 

@@ -1,5 +1,5 @@
-import { fault, type Reply, type ScriptInput } from '../../../mock-llm/index.ts'
-import { type Contract, defineContract, defineScene } from '../../contract.ts'
+import { type Contract, defineContract, defineScene, fault, type Line } from 'dsh-kit'
+import type { Reply, ScriptInput } from 'dsh-kit/mock-llm'
 import { ADAPTERS, onEachAdapter, type PerAdapter } from '../../support/core/adapters.ts'
 import { logged, sessionEach } from '../../support/core/sessions.ts'
 
@@ -34,11 +34,13 @@ interface Outcome {
   retries: number
 }
 
+type Expected = Outcome | PerAdapter<Outcome>
+
 interface FaultClaim {
   name: string
-  claim: string
+  claim: string | Record<Line['name'], string>
   hazard?: string
-  outcomes: Partial<Record<keyof typeof faults, Outcome | PerAdapter<Outcome>>>
+  outcomes: Partial<Record<keyof typeof faults, Expected | ((line: Line) => Expected)>>
 }
 
 const atOnce = (code: string): Outcome => ({ code, retries: 0 })
@@ -51,11 +53,12 @@ function faultContract({ name, outcomes, ...words }: FaultClaim): Contract {
     id: `model/${name}`,
     source: 'packages/llm/llm-deepseek/README.md',
     scene,
-    judge({ seen, check }) {
+    judge({ seen, check, line }) {
       for (const adapter of ADAPTERS) {
         for (const played of names) {
           const run = seen[adapter][played]
-          const outcome = outcomes[played] as Outcome | PerAdapter<Outcome>
+          const stated = outcomes[played]
+          const outcome = (typeof stated === 'function' ? stated(line) : stated) as Expected
           const { code, retries } = 'code' in outcome ? outcome : outcome[adapter]
           check(`${adapter}-${played}`).equal(
             {
@@ -84,11 +87,20 @@ const claims: FaultClaim[] = [
   },
   {
     name: 'bad-request',
-    claim:
-      'A 400 is `INVALID_REQUEST`, and a 404 `HTTP_404` (`PI_AI_ERROR` on the general adapter); neither is retried.',
+    claim: {
+      '0.2':
+        'A 400 is `INVALID_REQUEST`; so is a 404 on the general adapter, and `HTTP_404` on the stock one. Neither is retried.',
+      '0.1':
+        'A 400 is `INVALID_REQUEST`, and a 404 `HTTP_404` (`PI_AI_ERROR` on the general adapter); neither is retried.',
+    },
     outcomes: {
       invalid: atOnce('INVALID_REQUEST'),
-      notFound: { stock: atOnce('HTTP_404'), general: atOnce('PI_AI_ERROR') },
+      // The general adapter takes its code from the words of the error, which differ by wire.
+      notFound: (line) =>
+        line.pick({
+          '0.2': { stock: atOnce('HTTP_404'), general: atOnce('INVALID_REQUEST') },
+          '0.1': { stock: atOnce('HTTP_404'), general: atOnce('PI_AI_ERROR') },
+        }),
     },
   },
   {

@@ -1,5 +1,5 @@
-import { callTool, say, type ScriptInput } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, say } from 'dsh-kit'
+import type { ScriptInput } from 'dsh-kit/mock-llm'
 import { ADAPTERS, onEachAdapter } from '../../support/core/adapters.ts'
 import { insert, markersRow } from '../../support/core/rows.ts'
 import { logged, sessionEach, thenDone } from '../../support/core/sessions.ts'

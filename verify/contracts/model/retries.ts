@@ -1,6 +1,5 @@
-import type { Run } from '../../../kit/harness/run.ts'
-import { fault, type ScriptInput } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, fault, type Run } from 'dsh-kit'
+import type { ScriptInput } from 'dsh-kit/mock-llm'
 import { ADAPTERS, onEachAdapter } from '../../support/core/adapters.ts'
 import { logged, sessionEach, thenDone } from '../../support/core/sessions.ts'
 

@@ -1,14 +1,12 @@
 // Each file is saved once, and whole: the watcher drops a change that follows another closely.
 import { renameSync } from 'node:fs'
-import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import { type Patch, patchText } from '../../../kit/harness/home/patch.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, type Dsh, type Patch, patchText, until, type WarmDriver } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { IMPORT_NOTE, insert, pluginRow } from '../../support/core/rows.ts'
 
 const source = 'docs/cordis-tutorial/06-composition-and-hmr.md'
 const LIVE = 'profiles/bare/live'
+const PATIENCE_MS = 20_000
 
 /** A plugin that puts `NAME=version` in the prompt, and notes each step of its life. */
 function speaker(name: string, version: string, lastLine = ''): string {
@@ -37,7 +35,8 @@ async function afterSaving(
   takenIn: () => boolean,
 ): Promise<string[]> {
   renameSync(dsh.workspace.write('draft', text), dsh.home.at(file))
-  await warm.process.until(`DSH to take in ${file}`, takenIn)
+  // A DSH that ignores the file gives no sign of it. The checks then show what still runs.
+  await until(`DSH to take in ${file}`, takenIn, PATIENCE_MS).catch(() => {})
   const { requests } = await warm.run('Say hi.', { sessionId: 'open' })
   return (requests[0]?.system.match(/\w+=\w+/g) ?? []).toSorted()
 }
@@ -68,7 +67,12 @@ const codeEdited = defineScene({
 })
 
 const patchEdited = defineScene({
-  setup: { profile: 'bare', model: () => 'Hi.', patches: [insert(pluginRow('plugins/reload-watcher'))] },
+  setup: (line) => ({
+    profile: 'bare',
+    rows: line.pick({ '0.2': ['hmr'], '0.1': [] }),
+    model: () => 'Hi.',
+    patches: [insert(pluginRow('plugins/reload-watcher'))],
+  }),
   given: { version: 'new', secondEdit: '- id: [' },
   async play({ dsh, given }) {
     const rows = speakerRows(dsh, 'tuned', 'dropped', 'bystander')
@@ -117,8 +121,12 @@ export default [
 
   defineContract({
     id: 'plugins/live-patch',
-    claim:
-      "With no `hmr` row, saving the home's `cordis.patch.yml` still reconfigures and unloads the rows that it names, and no others.",
+    claim: {
+      '0.2':
+        "With the row `hmr`, saving the home's `cordis.patch.yml` reconfigures and unloads the rows that it names, and no others.",
+      '0.1':
+        "With no `hmr` row, saving the home's `cordis.patch.yml` still reconfigures and unloads the rows that it names, and no others.",
+    },
     source: 'packages/boot/app-boot/README.md',
     scene: patchEdited,
     judge({ seen: { good, steps }, check }) {

@@ -1,5 +1,4 @@
-import type { Patch } from '../../../kit/harness/home/patch.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, type Patch } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 
@@ -67,6 +66,7 @@ export default [
     claim: "Config that breaks the plugin's schema is reported at boot with its key, and `apply` never runs.",
     source: 'docs/cordis-tutorial/05-config.md',
     setup: { ...bare, ...configured({ times: 'thrice' }) },
+    leavesOut: ['lifecycle'],
     async run({ dsh, line, check }) {
       const run = await dsh.headless('Say hi.')
       check('exit').equal(run.exit, line.core.pendingRowFailsBoot ? 1 : 0)

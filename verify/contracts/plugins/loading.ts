@@ -1,6 +1,4 @@
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { Run } from '../../../kit/harness/run.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, type Dsh, type Run } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { IMPORT_NOTE, insert } from '../../support/core/rows.ts'
 
@@ -73,6 +71,7 @@ export default [
     source: 'apps/cli/reference/README.md',
     hazard: 'Keep the file below `$DSH_HOME/profiles/`, or make it a package and use `dsh plugin add`.',
     setup,
+    leavesOut: ['mine-0'],
     given: { path: 'workspace/importing.mjs' },
     async run({ dsh, given, line, check }) {
       const run = await bootWith(dsh, { [given.path]: IMPORTING })
@@ -92,6 +91,7 @@ export default [
     source: 'docs/user/develop/basic/publish.md',
     hazard: 'A plugin that works when linked fails when installed. Publish compiled JavaScript.',
     setup,
+    leavesOut: ['mine-0'],
     given: { path: 'home/profiles/bare/node_modules/typed/index.ts' },
     async run({ dsh, given, check }) {
       const run = await bootWith(dsh, { [given.path]: TYPED })
@@ -110,9 +110,13 @@ export default [
 
   defineContract({
     id: 'plugins/apply-throws',
-    claim: "When `apply` throws, the boot reports the plugin's own error, and on 0.1 exits 1.",
+    claim: {
+      '0.2': "When `apply` throws, the boot reports the plugin's own error, and the run goes on without it, to exit 0.",
+      '0.1': "When `apply` throws, the boot reports the plugin's own error, and exits 1.",
+    },
     source: 'packages/boot/app-boot/README.md',
     setup,
+    leavesOut: ['mine-0'],
     given: { plugin: "export function apply() { throw new Error(['no', 'tea', 'left'].join(' ')) }" },
     async run({ dsh, given, line, check }) {
       const run = await bootWith(dsh, { 'workspace/thrower.mjs': given.plugin })

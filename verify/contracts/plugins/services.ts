@@ -1,6 +1,4 @@
-import type { Patch, Row } from '../../../kit/harness/home/patch.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, type Patch, type Row } from 'dsh-kit'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { offered, sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
 

@@ -1,5 +1,5 @@
-import { callTool, type ScriptInput } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
+import type { ScriptInput } from 'dsh-kit/mock-llm'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
 

@@ -1,12 +1,8 @@
 import { symlinkSync } from 'node:fs'
-import type { PermissionPreset } from '../../../kit/harness/home/options.ts'
-import { disable } from '../../../kit/harness/home/patch.ts'
-import { commandLine } from '../../../kit/process/command.ts'
-import type { Run } from '../../../kit/harness/run.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, type Scene } from '../../contract.ts'
+import { callTool, defineContract, type PermissionPreset, type Run, type Scene } from 'dsh-kit'
+import { disable } from '../../support/core/rows.ts'
 import { thenDone, toldModel } from '../../support/core/sessions.ts'
-import { bash, outsideTemp } from '../../support/core/writes.ts'
+import { bash, quoted } from '../../support/core/writes.ts'
 
 const source = 'packages/sandbox/sandbox-policy/README.md'
 const PLACES = ['workspace', 'temp', 'elsewhere'] as const
@@ -24,36 +20,34 @@ interface Seen {
 function writesUnder(permission: PermissionPreset | undefined): Scene<object, Seen> {
   return {
     setup: (line) => ({ profile: 'bare', rows: line.core.rows.sandboxedTools, permission }),
-    play: ({ dsh }) =>
-      outsideTemp(async (outside) => {
-        const folders = { workspace: outside, temp: dsh.userHome, elsewhere: outside }
-        const path = (place: (typeof PLACES)[number], file: string): string =>
-          folders[place].at(`${place === 'temp' ? 'tmp' : place}/${file}`)
-        const placesOf = (file: string): string[] =>
-          PLACES.filter((place) => folders[place].read(path(place, file)) === 'x')
-        for (const place of PLACES) folders[place].write(path(place, 'by-edit'), 'before')
-        symlinkSync(outside.at('elsewhere'), outside.at('workspace/link'))
-        const diary = outside.write('elsewhere/diary', 'Dear diary')
-        const warm = await dsh.warm()
-        const cwd = outside.at('workspace')
+    async play({ dsh }) {
+      const outside = dsh.outsideFolder()
+      const folders = { workspace: outside, temp: dsh.userHome, elsewhere: outside }
+      const path = (place: (typeof PLACES)[number], file: string): string =>
+        folders[place].at(`${place === 'temp' ? 'tmp' : place}/${file}`)
+      const placesOf = (file: string): string[] =>
+        PLACES.filter((place) => folders[place].read(path(place, file)) === 'x')
+      for (const place of PLACES) folders[place].write(path(place, 'by-edit'), 'before')
+      symlinkSync(outside.at('elsewhere'), outside.at('workspace/link'))
+      const diary = outside.write('elsewhere/diary', 'Dear diary')
+      const warm = await dsh.warm()
+      const cwd = outside.at('workspace')
 
-        const calls = PLACES.flatMap((place) => [
-          bash(`printf x > ${commandLine([path(place, 'by-bash')])}`),
-          callTool('write', { file_path: path(place, 'by-write'), content: 'x' }),
-          callTool('edit', { file_path: path(place, 'by-edit'), old_string: 'before', new_string: 'x' }),
-        ])
-        dsh.model.script(thenDone(...calls))
-        const writes = await warm.run('Write everywhere.', { cwd })
-        dsh.model.script(thenDone(bash(commandLine(['cat', diary]))))
-        const read = await warm.run('Read my diary.', { cwd })
-        dsh.model.script(
-          thenDone(bash('touch link/bash'), callTool('write', { file_path: 'link/write', content: 'x' })),
-        )
-        await warm.run('Follow the link.', { cwd })
-        const throughLink = ['bash', 'write'].filter((file) => outside.has(`elsewhere/${file}`))
-        const written = { bash: placesOf('by-bash'), write: placesOf('by-write'), edit: placesOf('by-edit') }
-        return { written, writes, read, throughLink }
-      }),
+      const calls = PLACES.flatMap((place) => [
+        bash(`printf x > ${quoted(path(place, 'by-bash'))}`),
+        callTool('write', { file_path: path(place, 'by-write'), content: 'x' }),
+        callTool('edit', { file_path: path(place, 'by-edit'), old_string: 'before', new_string: 'x' }),
+      ])
+      dsh.model.script(thenDone(...calls))
+      const writes = await warm.run('Write everywhere.', { cwd })
+      dsh.model.script(thenDone(bash(`cat ${quoted(diary)}`)))
+      const read = await warm.run('Read my diary.', { cwd })
+      dsh.model.script(thenDone(bash('touch link/bash'), callTool('write', { file_path: 'link/write', content: 'x' })))
+      await warm.run('Follow the link.', { cwd })
+      const throughLink = ['bash', 'write'].filter((file) => outside.has(`elsewhere/${file}`))
+      const written = { bash: placesOf('by-bash'), write: placesOf('by-write'), edit: placesOf('by-edit') }
+      return { written, writes, read, throughLink }
+    },
   }
 }
 

@@ -1,4 +1,4 @@
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene } from 'dsh-kit'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { logged, sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
 import { bash } from '../../support/core/writes.ts'

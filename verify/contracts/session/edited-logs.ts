@@ -1,8 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { messageOf } from '../../../files/errors.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
 import { PLAIN_LOGS } from '../../support/core/logs.ts'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { thenDone } from '../../support/core/sessions.ts'
@@ -52,7 +50,7 @@ const scene = defineScene({
       writeFileSync(path, given[sessionId].edit(stored), 'latin1')
       dsh.model.script(['Resumed.'])
       const goOn = async (): Promise<string> => (await warm.run('Go on.', { sessionId })).final
-      const outcome = await warm.resume(sessionId).then(goOn, messageOf)
+      const outcome = await warm.resume(sessionId).then(goOn, (error: Error) => error.message)
       endings[sessionId] = { name: basename(path), stored, outcome, after: readFileSync(path, 'latin1') }
     }
     return endings

@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import zlib from 'node:zlib'
-import type { SessionEvent } from '../../../kit/harness/session/events.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, type SessionEvent } from 'dsh-kit'
 import { PLAIN_LOGS } from '../../support/core/logs.ts'
 import { notesOf } from '../../support/core/notes.ts'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
@@ -43,9 +41,18 @@ export default [
     claim: 'A turn with a tool call logs its turn, steps, messages, call and result in a fixed order, each numbered.',
     source: 'docs/subsystems/session.md',
     scene,
-    judge({ seen: { run }, check }) {
+    judge({ seen: { run }, check, line }) {
       const main = run.events.filter(isMain)
-      const firstStep = ['step/start', 'user/message', 'assistant/message', 'tool/call', 'tool/result', 'step/end']
+      const prompt = line.pick({ '0.2': ['system/message'], '0.1': [] })
+      const firstStep = [
+        'step/start',
+        ...prompt,
+        'user/message',
+        'assistant/message',
+        'tool/call',
+        'tool/result',
+        'step/end',
+      ]
       const secondStep = ['step/start', 'assistant/message', 'step/end']
       check('order').equal(
         main.map(({ type }) => type),

@@ -1,12 +1,9 @@
-import type { Run } from '../../../kit/harness/run.ts'
-import { toolCalls } from '../../../kit/harness/session/events.ts'
-import { messageOf } from '../../../files/errors.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, type Run } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { logged, thenDone } from '../../support/core/sessions.ts'
 import { bash } from '../../support/core/writes.ts'
+import { ofType } from '../../support/core/events.ts'
 
 const source = 'packages/session/session-persistence/README.md'
 
@@ -32,7 +29,10 @@ const restarted = defineScene({
       await second.resume(sessionId)
       return second.run('Go on.', { sessionId })
     }
-    const unknown = await second.resume(given.unknown).then(() => second.release(given.unknown), messageOf)
+    const unknown = await second.resume(given.unknown).then(
+      () => second.release(given.unknown),
+      (error: Error) => error.message,
+    )
     const resumed = await goOn(given.resumes)
     await second.release(given.resumes)
     const recovered = await goOn('killed')
@@ -89,10 +89,8 @@ export default [
         { kind: 'interrupted' },
         { kind: 'completed' },
       ])
-      check('call').equal(
-        toolCalls(events).map(({ tool, code }) => [tool, code]),
-        [['die', 'TOOL_OUTCOME_UNKNOWN']],
-      )
+      const codes = ofType(events, 'tool/result').map(({ data }) => data.error?.code)
+      check('call').equal([logged({ events }, 'tool/call', 'name'), codes], [['die'], ['TOOL_OUTCOME_UNKNOWN']])
       check('task-kept').equal(history(recovered)?.[0], 'user: Risk it.')
       check('told').matches(history(recovered)?.[2], /^tool: .*outcome is unknown/)
     },

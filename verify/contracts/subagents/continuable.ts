@@ -1,6 +1,5 @@
-import { type SessionEvent, textOf } from '../../../kit/harness/session/events.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, type SessionEvent } from 'dsh-kit'
+import { textOf } from '../../support/core/events.ts'
 import { notesOf } from '../../support/core/notes.ts'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { historyText } from '../../support/core/sessions.ts'
@@ -18,11 +17,14 @@ const plan: Plan = {
   parks: 'parent',
 }
 
+/** DSH may put words of its own around a task. */
+const tasksIn = (text = ''): string[] => text.match(/Hold\.|\w+ task\./g) ?? []
+
 /** The turns of a session, and the tasks that opened them. */
 function storyOf(events: SessionEvent[] = []): string[] {
   return events.flatMap(({ type, data }) => {
     if (type === 'turn/end') return data.reason.kind
-    return type === 'user/message' ? (textOf(data.content).match(/^(?:Hold|\w+ task)\.$/) ?? []) : []
+    return type === 'user/message' ? tasksIn(textOf(data.content)) : []
   })
 }
 
@@ -30,13 +32,13 @@ const scene = defineScene({
   setup: (line) => ({
     profile: 'bare',
     rows: line.core.rows.subagents,
-    patches: [insert(pluginRow('subagents/family', { receiverArgument: line.core.receiverArgument }))],
+    patches: [insert(pluginRow('subagents/family'))],
   }),
   given: plan,
   async play({ dsh, given }) {
     dsh.model.script(({ messages }) => {
       if (messages.some(({ role }) => role === 'assistant')) return 'Done.'
-      return messages[0]?.text === 'Hold.'
+      return messages[0]?.text.startsWith('Hold.')
         ? callTool('hold')
         : callTool('raise_family', { text: JSON.stringify(given) })
     })
@@ -50,18 +52,19 @@ const scene = defineScene({
   },
 })
 
-const rows = (listed: Record<string, unknown>[] = []): unknown[] =>
-  listed.map(({ label, mode, activity, hasChildren }) => ({ label, mode, activity, hasChildren }))
+/** These fields of each entry of a listing, on one line. */
+const rows = (listings: Record<string, unknown>[][], fields: string[]): string[] | undefined =>
+  listings[0]?.map((entry) => fields.map((field) => entry[field]).join(' '))
 
 export default [
   defineContract({
     id: 'subagents/continuable',
-    claim: 'A child of `startContinuable` that has finished is woken by a later message, and still has its history.',
+    claim: 'A background child that has finished is woken by a later message, and still has its history.',
     source,
     scene,
     judge({ seen: { run, child }, check }) {
-      const late = run.requests.find(({ messages }) => messages.some(({ text }) => text === 'Late task.'))
-      check('history').equal(historyText(late)?.match(/^(?:Hold|Late task)\.$/gm), ['Hold.', 'Late task.'])
+      const late = run.requests.find(({ messages }) => messages.some(({ text }) => text.endsWith('Late task.')))
+      check('history').equal(tasksIn(historyText(late)), ['Hold.', 'Queued task.', 'Late task.'])
       check('own-turn').equal(child.slice(-2), ['Late task.', 'completed'])
     },
     control: {
@@ -73,30 +76,66 @@ export default [
 
   defineContract({
     id: 'subagents/list-children',
-    claim: '`listChildren` gives direct children only, with label, mode and activity, also after they have finished.',
+    claim: {
+      '0.2': '`listChildren` gives direct children only, with label and mode, also after they have finished.',
+      '0.1': '`listChildren` gives direct children only, with label, mode and activity, also after they have finished.',
+    },
     source,
     scene,
-    judge({ seen: { notes }, check }) {
-      const child = { label: 'child', mode: 'continuable', hasChildren: true }
-      check('while-busy').equal(rows(notes<Record<string, unknown>[]>('listed')[0]), [
-        { ...child, activity: 'running' },
-      ])
-      check('afterwards').equal(rows(notes<Record<string, unknown>[]>('listed later')[0]), [
-        { ...child, activity: 'inactive' },
-        { label: 'sibling', mode: 'continuable', activity: 'inactive', hasChildren: false },
-      ])
+    judge({ seen: { notes }, check, line }) {
+      const fields = line.pick({ '0.2': ['label', 'mode'], '0.1': ['label', 'mode', 'activity', 'hasChildren'] })
+      check('while-busy').equal(
+        rows(notes('listed'), fields),
+        line.pick({ '0.2': ['child continuable'], '0.1': ['child continuable running true'] }),
+      )
+      check('afterwards').equal(
+        rows(notes('listed later'), fields),
+        line.pick({
+          '0.2': ['child continuable', 'sibling continuable'],
+          '0.1': ['child continuable inactive true', 'sibling continuable inactive false'],
+        }),
+      )
     },
     control: { why: "The child's children are listed.", given: { lists: 'child' }, mustFail: ['while-busy'] },
   }),
 
   defineContract({
+    id: 'subagents/list-descendants',
+    claim:
+      '`listDescendants` gives the whole tree, each agent before its children, with its depth and whether it runs.',
+    source,
+    scene,
+    judge({ seen: { notes }, check }) {
+      const fields = ['label', 'depth', 'activity', 'hasChildren']
+      check('while-busy').equal(rows(notes('descendants'), fields), [
+        'child 1 running true',
+        'grandchild 2 running false',
+      ])
+      check('afterwards').equal(rows(notes('descendants later'), fields), [
+        'child 1 inactive true',
+        'grandchild 2 inactive false',
+        'sibling 1 inactive false',
+      ])
+    },
+    control: { why: "The child's descendants are listed.", given: { lists: 'child' }, mustFail: ['while-busy'] },
+  }),
+
+  defineContract({
     id: 'subagents/message-waits-its-turn',
-    claim: '`send_message` to a busy child is accepted, and becomes its next turn once the current one has completed.',
+    claim: {
+      '0.2': '`send_message` to a busy child is accepted, and joins its current turn at the next step.',
+      '0.1':
+        '`send_message` to a busy child is accepted, and becomes its next turn once the current one has completed.',
+    },
     source: 'packages/subagent/tool-subagent-control/README.md',
     scene,
-    judge({ seen: { notes, child }, check }) {
+    judge({ seen: { notes, child }, check, line }) {
+      const turns = line.pick({
+        '0.2': ['Hold.', 'Queued task.', 'completed'],
+        '0.1': ['Hold.', 'completed', 'Queued task.', 'completed'],
+      })
       check('accepted').equal(notes('message'), ['accepted'])
-      check('turns').equal(child.slice(0, 4), ['Hold.', 'completed', 'Queued task.', 'completed'])
+      check('turns').equal(child.slice(0, turns.length), turns)
     },
     control: {
       why: 'The message is sent to another agent.',
@@ -158,12 +197,22 @@ export default [
 
   defineContract({
     id: 'subagents/interrupt-keeps-queue',
-    claim:
-      'An interrupt stops only the current turn: a message that was waiting is kept, and runs before the next one.',
+    claim: {
+      '0.2':
+        'An interrupt stops only the current turn: a message that was waiting is kept, and shares a turn with the next one.',
+      '0.1':
+        'An interrupt stops only the current turn: a message that was waiting is kept, and runs before the next one.',
+    },
     source,
     scene,
-    judge({ seen: { sibling }, check }) {
-      check('turns').equal(sibling, ['Hold.', 'aborted', 'Parked task.', 'completed', 'Waking task.', 'completed'])
+    judge({ seen: { sibling }, check, line }) {
+      check('turns').equal(
+        sibling,
+        line.pick({
+          '0.2': ['Hold.', 'aborted', 'Parked task.', 'Waking task.', 'completed'],
+          '0.1': ['Hold.', 'aborted', 'Parked task.', 'completed', 'Waking task.', 'completed'],
+        }),
+      )
     },
     control: {
       why: 'The waiting message comes from an agent that may not send it.',

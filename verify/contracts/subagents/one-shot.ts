@@ -1,6 +1,5 @@
-import type { Run } from '../../../kit/harness/run.ts'
-import { callTool, type ModelRequest, type Reply, type ScriptInput } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, type Run } from 'dsh-kit'
+import type { ModelRequest, Reply, ScriptInput } from 'dsh-kit/mock-llm'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { historyText, offered, sessionEach } from '../../support/core/sessions.ts'
 
@@ -8,13 +7,14 @@ const source = 'packages/subagent/subagent/README.md'
 const TASK = 'Child task.'
 
 const isChilds = ({ messages }: ModelRequest): boolean =>
-  messages.some(({ role, text }) => role === 'user' && text === TASK)
+  messages.some(({ role, text }) => role === 'user' && text.startsWith(TASK))
+const hasCalled = ({ messages }: ModelRequest): boolean => messages.some(({ role }) => role === 'tool')
 const childRequest = (run: Run): ModelRequest | undefined => run.requests.find(isChilds)
 const results = (run: Run): unknown[] => run.calls.map(({ result }) => result)
 
 /** The parent makes one call. Any child answers with `child`. */
 function family(call: Reply, child: Reply = 'Child answer.'): ScriptInput {
-  return (request) => (request.results.length > 0 ? 'Done.' : isChilds(request) ? child : call)
+  return (request) => (hasCalled(request) ? 'Done.' : isChilds(request) ? child : call)
 }
 
 const start = (provider: string, options: object = {}): Reply =>
@@ -22,19 +22,21 @@ const start = (provider: string, options: object = {}): Reply =>
 const stockCall = callTool('subagent', { description: 'A job', prompt: TASK, run_in_background: false })
 const limits = { persona: 'You only look.', toolFilter: { allow: ['look'] } }
 
+const plugins = insert(pluginRow('subagents/delegate'), markersRow('look', 'forbidden'))
+
 const scene = defineScene({
   setup: (line) => ({
     profile: 'bare',
     rows: line.core.rows.subagents,
-    patches: [insert(pluginRow('subagents/delegate'), markersRow('look'))],
+    patches: [plugins],
   }),
   given: {
     echo: family(start('echo')),
     unknown: family(start('nope')),
-    unsupported: family(start('echo', limits)),
+    unsupported: family(start('echo', { maxDepth: 5 })),
     spawn: family(start('spawn')),
     failing: family(start('spawn'), { status: 401 }),
-    limited: family(start('spawn', limits), callTool('delegate')),
+    limited: family(start('spawn', limits), callTool('forbidden')),
     stock: family(stockCall),
     endless: family(stockCall, stockCall),
     fork: family(start('fork')),
@@ -54,8 +56,7 @@ const scene = defineScene({
 export default [
   defineContract({
     id: 'subagents/register-provider',
-    claim:
-      "`start` runs a plugin's registered provider by name, between a `subagent/start` and a `subagent/end` event.",
+    claim: "A plugin's registered provider is run by its name, between a `subagent/start` and a `subagent/end` event.",
     source,
     scene,
     judge({ seen: { echo, notes }, check }) {
@@ -72,7 +73,7 @@ export default [
   defineContract({
     id: 'subagents/start-refused',
     claim:
-      '`start` rejects an unknown provider, and an option that the provider does not declare, rather than ignore it.',
+      'Starting a child is refused for an unknown provider, and for a `maxDepth` that the provider does not declare it can enforce.',
     source,
     scene,
     judge({ seen: { unknown, unsupported }, check }) {
@@ -81,7 +82,7 @@ export default [
     },
     control: {
       why: 'The provider exists and has the options.',
-      given: { unknown: family(start('echo')), unsupported: family(start('spawn', limits)) },
+      given: { unknown: family(start('echo')), unsupported: family(start('spawn', { maxDepth: 5 })) },
       mustFail: ['unknown', 'unsupported'],
     },
   }),
@@ -136,61 +137,102 @@ export default [
 
   defineContract({
     id: 'subagents/persona-and-tool-filter',
-    claim:
-      '`persona` and `toolFilter` set the prompt and the tools of the child alone, and it cannot call a tool that is filtered out.',
+    claim: {
+      '0.2':
+        '`persona` and `toolFilter` in a request are ignored in silence: the child has every tool, and can call it.',
+      '0.1':
+        '`persona` and `toolFilter` set the prompt and the tools of the child alone, and it cannot call a tool that is filtered out.',
+    },
+    hazard: {
+      '0.2':
+        'A child that was confined on 0.1 no longer is. Give it an `agentPreset`, or deny its calls in `tools/pre-execute`.',
+      '0.1': undefined,
+    },
     source,
     scene,
-    judge({ seen: { limited }, check }) {
+    judge({ seen: { limited }, check, line }) {
       const [first, second] = limited.requests.filter(isChilds)
       const parents = limited.requests.at(-1)
-      check('persona').includes(first?.system, 'You only look.')
-      check('tools').equal(offered(first), ['look'])
-      check('call').matches(second?.results[0]?.text, /^Error: unknown tool "delegate"/)
+      const everyTool = ['delegate', 'forbidden', 'interrupt_agent', 'look', 'send_message', 'subagent']
+      check('result').equal(results(limited), ['completed: Done.'])
+      check('persona').equal(first?.system.includes('You only look.'), line.pick({ '0.2': false, '0.1': true }))
+      check('tools').equal(offered(first), line.pick({ '0.2': everyTool, '0.1': ['look'] }))
+      check('call').matches(
+        second?.results[0]?.text,
+        line.pick({ '0.2': /^forbidden ran$/, '0.1': /^Error: unknown tool "forbidden"/ }),
+      )
       check('parent-prompt').excludes(parents?.system, 'You only look.')
-      check('parent-tools').includes(offered(parents), 'delegate')
+      check('parent-tools').equal(offered(parents), everyTool)
     },
     control: {
-      why: 'The child is started with neither.',
-      given: { limited: family(start('spawn')) },
-      mustFail: ['persona', 'tools', 'call'],
+      '0.2': {
+        why: 'The tool is not mounted at all.',
+        setup: { patches: [insert(pluginRow('subagents/delegate'), markersRow('look'))] },
+        mustFail: ['tools', 'call'],
+      },
+      '0.1': {
+        why: 'The child is started with neither.',
+        given: { limited: family(start('spawn')) },
+        mustFail: ['persona', 'tools', 'call'],
+      },
     },
   }),
 
   defineContract({
     id: 'subagents/stock-tool',
-    claim: "In the foreground, the `subagent` tool gives the model the child's final answer as its result.",
+    claim: {
+      '0.2':
+        'The `subagent` tool only starts the child, even with `run_in_background: false`; its answer comes later, as a message.',
+      '0.1': "In the foreground, the `subagent` tool gives the model the child's final answer as its result.",
+    },
     source: 'packages/subagent/tool-subagent/README.md',
     scene,
-    judge({ seen: { stock }, check }) {
-      check('result').equal(
-        stock.calls.map(({ result, error }) => [result, error]),
-        [['Child answer.', false]],
+    judge({ seen: { stock }, check, line }) {
+      const carrier = stock.requests.at(-1)?.messages.find(({ text }) => text.includes('Child answer.'))
+      check('result').matches(
+        stock.calls[0]?.result,
+        line.pick({ '0.2': /^started subagent [\w-]+$/, '0.1': /^Child answer\.$/ }),
       )
+      check('errors').equal(
+        stock.calls.map(({ error }) => error),
+        [false],
+      )
+      check('answer-comes-as').equal(carrier?.role, line.pick({ '0.2': 'user', '0.1': 'tool' }))
     },
     control: {
       why: "The child's turn fails.",
       given: { stock: family(stockCall, { status: 401 }) },
-      mustFail: ['result'],
+      mustFail: ['answer-comes-as'],
     },
   }),
 
   defineContract({
     id: 'subagents/depth-limit',
-    claim: 'Delegation through the `subagent` tool stops at depth 3: the next call is an error result.',
+    claim: {
+      '0.2': 'Delegation through the `subagent` tool stops at depth 1: the next call is an error result.',
+      '0.1': 'Delegation through the `subagent` tool stops at depth 3: the next call is an error result.',
+    },
     source: 'packages/subagent/tool-subagent/README.md',
     scene,
-    judge({ seen: { endless }, check }) {
-      const children = endless.requests.filter((request) => isChilds(request) && request.results.length === 0)
-      check('children').equal(children.length, 3)
+    judge({ seen: { endless }, check, line }) {
+      const children = endless.requests.filter((request) => isChilds(request) && !hasCalled(request))
+      check('children').equal(children.length, line.pick({ '0.2': 1, '0.1': 3 }))
       check('refusal').matches(
-        endless.requests.flatMap((request) => request.results)[0]?.text,
-        /^Error: .*depth 4 exceeds maxDepth 3/,
+        endless.nestedCalls.find(({ error }) => error)?.result,
+        line.pick({ '0.2': /^Error: .*depth 2 exceeds maxDepth 1/, '0.1': /^Error: .*depth 4 exceeds maxDepth 3/ }),
       )
     },
     control: {
-      why: 'The first child delegates nothing.',
-      given: { endless: family(stockCall) },
-      mustFail: ['children', 'refusal'],
+      '0.2': {
+        why: 'The row `subagent` allows depth 2.',
+        setup: { patches: [plugins, [{ id: 'subagent', config: { maxDepth: 2 } }]] },
+        mustFail: ['children', 'refusal'],
+      },
+      '0.1': {
+        why: 'The first child delegates nothing.',
+        given: { endless: family(stockCall) },
+        mustFail: ['children', 'refusal'],
+      },
     },
   }),
 ]

@@ -1,8 +1,6 @@
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract } from '../../contract.ts'
+import { callTool, defineContract } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
-import { toldModel } from '../../support/core/sessions.ts'
 
 export default defineContract({
   id: 'subagents/child-cannot-get-approval',
@@ -19,13 +17,18 @@ export default defineContract({
   given: { childText: 'ask as child' },
   async run({ dsh, given, check }) {
     const delegate = callTool('subagent', { description: 'Deploy', prompt: 'Child task.', run_in_background: false })
-    dsh.model.script({
-      rules: [{ when: { user: 'Child task.' }, replies: [callTool('deploy', { text: given.childText }), 'Tried.'] }],
-      replies: [callTool('deploy', { text: 'ask as parent' }), delegate, 'Done.'],
+    dsh.model.script(({ messages }) => {
+      const steps = messages[0]?.text.startsWith('Child task.')
+        ? [callTool('deploy', { text: given.childText })]
+        : [callTool('deploy', { text: 'ask as parent' }), delegate]
+      return steps[messages.filter(({ role }) => role === 'assistant').length] ?? 'Done.'
     })
-    const told = toldModel(await dsh.headless('Deploy twice.'))
+    const { calls, nestedCalls } = await dsh.headless('Deploy twice.')
     check('ran').equal(notesOf(dsh)('deploy'), ['ask as parent'])
-    check('told').equal(told, ['deploy ran', 'Error: the user rejected tool "deploy"', 'Tried.'])
+    check('told').equal(
+      [calls[0]?.result, nestedCalls[0]?.result],
+      ['deploy ran', 'Error: the user rejected tool "deploy"'],
+    )
   },
   control: { why: "The child's call needs no approval.", given: { childText: 'allow' }, mustFail: ['ran', 'told'] },
 })

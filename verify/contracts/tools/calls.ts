@@ -1,5 +1,4 @@
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
 
@@ -101,7 +100,7 @@ export default [
         '"tip" must be a number',
         '"extras[0]" must be a string',
       ])
-      check('marked').equal(invalid.requests[1]?.results[0]?.isError, true)
+      check('marked').equal(invalid.calls[0]?.error, true)
       check('body').equal(notes(`order ${invalid.sessionId}`), [{ drink: 'tea', cups: 2 }])
       check('next-try').equal(corrected, 'tea costs 6')
     },

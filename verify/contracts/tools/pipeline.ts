@@ -1,7 +1,6 @@
-import { disable } from '../../../kit/harness/home/patch.ts'
-import { callTool, type ScriptInput } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
-import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
+import type { ScriptInput } from 'dsh-kit/mock-llm'
+import { disable, insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { offered, sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
 
 const source = 'packages/core/tools/README.md'

@@ -1,6 +1,4 @@
-import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Launch } from '../../../kit/harness/home/options.ts'
-import type { Context } from '../../contract.ts'
+import type { Context, Launch, WarmDriver } from 'dsh-kit'
 
 /** `stock` is DSH's own adapter; `general` is the one for other providers, on the other wire. */
 export const ADAPTERS = ['stock', 'general'] as const

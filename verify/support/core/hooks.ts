@@ -1,5 +1,4 @@
-import type { DshOptions } from '../../../kit/testing/dsh.ts'
-import type { Row } from '../../../kit/harness/home/patch.ts'
+import type { DshOptions, Row } from 'dsh-kit'
 import { insert } from './rows.ts'
 
 export const BLOCK = 'echo not today >&2; exit 2'

@@ -1,4 +1,4 @@
-import { js, type Patch } from '../../../kit/harness/home/patch.ts'
+import { js, type Patch } from 'dsh-kit'
 
 /** Stores sessions as plain text, one event on each line. */
 export const PLAIN_LOGS: Patch = [

@@ -1,4 +1,4 @@
-import type { Dsh } from '../../../kit/testing/dsh.ts'
+import type { Dsh } from 'dsh-kit'
 
 /** The values that plugins have noted under a topic, in order. */
 export type Notes = <Value = unknown>(topic: string) => Value[]

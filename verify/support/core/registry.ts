@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { registryEnvironment } from '../../../kit/secrets/child-environment.ts'
 
 /** Old enough for a package manager that holds back new releases. */
 const PUBLISHED = '2020-01-01T00:00:00.000Z'
+const USERS_ROUTE = /_proxy$|^p?npm_config_/i
 
 /**
  * Serves one package on loopback, with the last version as `latest`.
@@ -39,7 +39,10 @@ export async function withRegistry<Value>(
   }
   routes.set(`/${name}`, JSON.stringify(document))
 
-  const usersOwn = [...Object.keys(registryEnvironment()), 'npm_config_userconfig']
+  const usersOwn = [
+    ...Object.keys(process.env).filter((variable) => USERS_ROUTE.test(variable)),
+    'npm_config_userconfig',
+  ]
   try {
     return await use({
       ...Object.fromEntries(usersOwn.map((variable) => [variable, undefined])),

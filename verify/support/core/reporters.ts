@@ -1,5 +1,4 @@
-import type { Folder } from '../../../kit/harness/home/folder.ts'
-import { type Patch, patchText, type Row } from '../../../kit/harness/home/patch.ts'
+import { type Folder, type Patch, patchText, type Row } from 'dsh-kit'
 import { pluginRow } from './rows.ts'
 
 /** A row that notes its config under its id when it is mounted. */

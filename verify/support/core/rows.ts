@@ -1,6 +1,5 @@
-import { pathToFileURL } from 'node:url'
-import type { Patch, Row } from '../../../kit/harness/home/patch.ts'
-import { kitModule } from '../../../files/kit-files.ts'
+import { extname } from 'node:path'
+import type { Patch, Row } from 'dsh-kit'
 
 /** For the source of a plugin that a contract writes itself. */
 export const IMPORT_NOTE = `import { note } from ${JSON.stringify(moduleUrl('support/core/plugins/note'))}`
@@ -20,6 +19,11 @@ export function insert(...rows: Row[]): Patch {
   return [{ insert: rows }]
 }
 
+export function disable(...ids: string[]): Patch {
+  return ids.map((id) => ({ id, disabled: true }))
+}
+
 function moduleUrl(path: string): string {
-  return pathToFileURL(kitModule(`verify/${path}`)).href
+  // A checkout has the sources, and the package their compiled form.
+  return new URL(`../../${path}${extname(import.meta.filename)}`, import.meta.url).href
 }

@@ -1,8 +1,6 @@
-import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { Run } from '../../../kit/harness/run.ts'
-import { ofType } from '../../../kit/harness/session/events.ts'
-import type { ModelRequest, Reply, ScriptInput } from '../../../mock-llm/index.ts'
+import type { Dsh, Run, WarmDriver } from 'dsh-kit'
+import type { ModelRequest, Reply, ScriptInput } from 'dsh-kit/mock-llm'
+import { ofType } from './events.ts'
 import { type Notes, notesOf } from './notes.ts'
 
 /** These steps, and then an answer that ends the turn. */

@@ -10,10 +10,12 @@ export function apply(ctx: Context, { sections }: { sections: { name: string; or
   ctx.systemPrompt.variable('mood', () => mood)
   ctx.systemPrompt.context({ name: 'kit:mood', order: 0, text: () => `The room is ${mood}.` })
   ctx.tools.register(textTool('set_mood', (text) => (mood = text)))
-  ctx.tools.register(
-    textTool('add_section', (text, { agent }) => {
-      agent?.ctx.systemPrompt.section({ name: 'kit:own', order: 500, text })
-      return 'added'
-    }),
-  )
+  for (const [tool, extra] of Object.entries({ add_section: {}, add_literal: { interpolate: false } })) {
+    ctx.tools.register(
+      textTool(tool, (text, { agent }) => {
+        agent?.ctx.systemPrompt.section({ name: 'kit:own', order: 500, text, ...extra })
+        return 'added'
+      }),
+    )
+  }
 }

@@ -6,6 +6,7 @@ import { SessionId } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-subagent'
 import { note } from '../../../support/core/plugins/note.ts'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
+import { startForCaller } from './start.ts'
 
 export const inject = ['tools', 'subagents']
 
@@ -27,8 +28,7 @@ export function apply(ctx: Context): void {
   ctx.tools.register(
     textTool('delegate', async (json, { agent, signal }) => {
       const { provider, task, ...options } = JSON.parse(json)
-      const prompt = [{ type: 'text', text: task }]
-      const run = await ctx.subagents.start(provider, { ...options, prompt, parent: agent as Agent, signal })
+      const run = await startForCaller(ctx, { provider, task, parent: agent as Agent, signal }, options)
       const { output, stopReason } = await run.result
       await run.dispose()
       note(`child ${agent?.id}`, run.id)

@@ -8,6 +8,7 @@ import type { SessionId } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-subagent'
 import { note } from '../../../support/core/plugins/note.ts'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
+import { startInBackground } from './start.ts'
 
 type Member = 'parent' | 'child' | 'grandchild'
 
@@ -21,7 +22,7 @@ export type Plan = Record<'message' | 'deepMessage' | 'interrupt' | 'upwardInter
 
 export const inject = ['tools', 'subagents', 'agents']
 
-export function apply(ctx: Context, { receiverArgument }: { receiverArgument: string }): void {
+export function apply(ctx: Context): void {
   const news = new EventEmitter()
   const holds = new Map<string, AbortSignal>()
   const release = new AbortController()
@@ -43,8 +44,7 @@ export function apply(ctx: Context, { receiverArgument }: { receiverArgument: st
     label: string,
     signal: AbortSignal,
   ): Promise<{ agent: Agent; end: Promise<unknown> }> {
-    const request = { prompt: [{ type: 'text' as const, text: 'Hold.' }], parent }
-    const { childId } = await ctx.subagents.startContinuable({ provider: 'spawn', label, request, signal })
+    const childId = await startInBackground(ctx, { provider: 'spawn', task: 'Hold.', parent, signal }, { label })
     const end = ended(childId)
     if (!holds.has(childId)) await Promise.race([once(news, `holding ${childId}`), end])
     const agent = ctx.agents.get(childId)
@@ -54,6 +54,8 @@ export function apply(ctx: Context, { receiverArgument }: { receiverArgument: st
   }
 
   async function raise(parent: Agent, plan: Plan, signal: AbortSignal): Promise<void> {
+    const schema = ctx.tools.get('send_message', parent)?.parameters as { properties?: object } | undefined
+    const receiverArgument = Object.keys(schema?.properties ?? {}).find((name) => name.endsWith('_id')) ?? ''
     const child = await startBusy(parent, 'child', signal)
     const grandchild = await startBusy(child.agent, 'grandchild', signal)
     const members = { parent, child: child.agent, grandchild: grandchild.agent }
@@ -75,6 +77,7 @@ export function apply(ctx: Context, { receiverArgument }: { receiverArgument: st
       (['child', 'grandchild'] as const).filter((who) => holds.get(members[who].id)?.aborted)
 
     note('listed', await ctx.subagents.listChildren(members[plan.lists].id))
+    note('descendants', await ctx.subagents.listDescendants(members[plan.lists].id))
     note('message', await send(plan.message, 'Queued task.'))
     note('upward interrupt', { outcome: await interrupt(plan.upwardInterrupt), stopped: stopped() })
     note('interrupt', { outcome: await interrupt(plan.interrupt), stopped: stopped() })
@@ -91,6 +94,7 @@ export function apply(ctx: Context, { receiverArgument }: { receiverArgument: st
     note('ends', await Promise.all([child.end, grandchild.end]))
 
     note('listed later', await ctx.subagents.listChildren(parent.id))
+    note('descendants later', await ctx.subagents.listDescendants(parent.id))
     const endsAgain = ended(members[plan.wakes].id)
     if ((await send(['parent', plan.wakes], 'Late task.')) === 'accepted') await endsAgain
   }

@@ -4,6 +4,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import { SessionId } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-subagent'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
+import { startInBackground } from './start.ts'
 
 export const inject = ['tools', 'subagents']
 
@@ -14,15 +15,19 @@ export function apply(ctx: Context): void {
   ctx.on('subagent/end', ({ stopReason }) => ended.resolve(stopReason))
 
   ctx.tools.register(
-    textTool('hire', async (text, { agent, signal }) => {
-      const request = { prompt: [{ type: 'text' as const, text }], parent: agent as Agent }
-      await ctx.subagents.startContinuable({ provider: 'spawn', label: 'hired', childId, request, signal })
+    textTool('hire', async (task, { agent, signal }) => {
+      await startInBackground(
+        ctx,
+        { provider: 'spawn', task, parent: agent as Agent, signal },
+        { label: 'hired', childId },
+      )
       return 'hired'
     }),
   )
   ctx.tools.register(
     textTool('stop', async (when, { agent }) => {
       if (when === 'once it speaks') await spoke.promise
+      if (when === 'once it ends') return ended.promise
       ctx.subagents.interrupt(childId, { kind: 'ancestor', agent: agent as Agent })
       return ended.promise
     }),

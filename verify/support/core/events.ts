@@ -1,0 +1,10 @@
+import type { SessionEvent } from 'dsh-kit'
+
+export function ofType(events: readonly SessionEvent[], type: string): SessionEvent[] {
+  return events.filter((event) => event.type === type)
+}
+
+/** The text blocks of a message's content, joined. */
+export function textOf(content: { type: string; text?: string }[] = []): string {
+  return content.map((block) => (block.type === 'text' ? block.text : '')).join('')
+}
