@@ -23,9 +23,10 @@ import type { Launch } from './home/options.ts'
 import { type Patch, patchText } from './home/patch.ts'
 import { insertedRows } from './home/patch-rows.ts'
 import { mountPlugins } from './home/plugins.ts'
-import { BUNDLES, rowsOf } from './home/stock-rows.ts'
+import { BUNDLES, findStockRow, rowsOf } from './home/stock-rows.ts'
 import { defaults } from '../process/defaults.ts'
 import { addOnHook } from './home/add-ons.ts'
+import { listAsBundles } from './home/as-bundles.ts'
 
 /** A profile and the patch files of one boot. */
 export interface Composition {
@@ -61,6 +62,7 @@ export class Instance {
   lastEvents: SessionEvent[] = []
   readonly #children: Child[] = []
   readonly #outside: TempFolder[] = []
+  readonly #closers: (() => Promise<void>)[] = []
   #serial = 0
 
   constructor(runtime: Runtime, line: Line, model: MockServer) {
@@ -103,7 +105,9 @@ export class Instance {
     const ours = kitLayer(this, launch, profile, driver)
     const base = plugins.length === 0 || profile === 'bare' ? [] : rowsOf(this.runtime, BUNDLES[0])
     const mounted = mountPlugins(plugins, own, this.home.at(`profiles/${profile}`), [...insertedRows(ours), ...base])
-    const layers = [ours, ...mounted.patches, ...own, ...mounted.overrides]
+    const asBundles = driver === 'web' && profile === 'web' && findStockRow(this.runtime, 'config-editor')
+    if (profile === 'web') listAsBundles(this.home, asBundles ? mounted : { patches: [], subjects: [] })
+    const layers = [ours, ...(asBundles ? [] : mounted.patches), ...own, ...mounted.overrides]
     return { profile, patches: layers.map((patch) => this.patchFile(patch)), subjects: mounted.subjects }
   }
 
@@ -219,9 +223,14 @@ export class Instance {
     return child
   }
 
+  /** For what the run started that is no `Child`, such as a browser. */
+  onClose(close: () => Promise<void>): void {
+    this.#closers.push(close)
+  }
+
   /** Kills what still runs, stops the model, and deletes the folders unless they are to be kept. */
   async close({ keep = false } = {}): Promise<void> {
-    await Promise.all(this.#children.map((child) => child.kill()))
+    await Promise.all([...this.#closers.map((close) => close()), ...this.#children.map((child) => child.kill())])
     for (const temp of this.#outside) temp.remove()
     if (keep) this.temp.keep()
     else this.temp.remove()

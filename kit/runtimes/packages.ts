@@ -16,8 +16,9 @@ export interface Manifest {
   dependencies?: Record<string, string>
   peerDependencies?: Record<string, string>
   peerDependenciesMeta?: Record<string, { optional?: boolean }>
+  exports?: unknown
   dshKit?: unknown
-  dsh?: { bundle?: { patch?: string | string[] }; profile?: { bundles?: string[] } }
+  dsh?: { bundle?: { patch?: string | string[] }; client?: unknown; profile?: { bundles?: string[] } }
 }
 
 export interface InstalledPackage {

@@ -7,11 +7,12 @@ import { ofType, type SessionEvent } from '../session/events.ts'
 import { readSessionLogs } from '../session/log.ts'
 import { delegatedEvents } from '../session/nested-calls.ts'
 import { webCallsOf } from './web-calls.ts'
+import { type WebApp, webApp } from '../web/app.ts'
 
 export const ON_A_FREE_PORT = ['--host', '127.0.0.1', '--port', '0', '--no-open']
 
 /** `dsh web` on a free loopback port. */
-export interface WebDriver {
+export interface WebDriver extends WebApp {
   readonly url: string
   readonly process: Child
   /** Calls a method of the web app's RPC, and throws its error. */
@@ -73,6 +74,7 @@ export async function startWeb(instance: Instance, launch: Launch): Promise<WebD
     })
 
   return {
+    ...webApp({ instance, plan, process: child, url, entrance, cookie: headers.cookie, open }),
     url,
     process: child,
     api,

@@ -6,6 +6,7 @@ import type { Runtime } from '../../runtimes/runtime.ts'
 import type { Launch } from './options.ts'
 import { disable, type Patch, type Row } from './patch.ts'
 import { BUNDLES, stockRows } from './stock-rows.ts'
+import { offlineWeb } from '../web/offline.ts'
 
 /**
  * DSH's retry count stays; its pauses, 15 s in all, do not. A pause of 0 would fail the boot.
@@ -61,7 +62,7 @@ export function kitLayer(release: Release, launch: Launch, profile: string, driv
 }
 
 function appLayer({ runtime, line }: Release, { selection }: Adapter, profile: string, driver: Driver): Patch {
-  if (driver === 'web') return []
+  if (driver === 'web') return offlineWeb(runtime)
   if (driver === 'headless') return profile === 'headless' ? [] : [{ insert: stockRows(runtime, line.headlessRows) }]
   const noRunner = profile === 'headless' ? disable(...line.headlessRows) : []
   if (driver === 'warm') return [...noRunner, { insert: [kitRow('warm-driver')] }]
