@@ -3,12 +3,14 @@ import { isUtf8 } from 'node:buffer'
 import type { Complain, Json } from '../wire/types.ts'
 
 /** In valid UTF-8, half a character can only be written as an escape. */
-export const ESCAPED_SURROGATE = /\\u[dD][89a-fA-F]/
+export function mayHoldSurrogate(json: string): boolean {
+  return json.includes('\\u') && /\\u[dD][89a-fA-F]/.test(json)
+}
 
 /** `text` is the JSON that `body` was parsed from. */
 export function checkText(bytes: Buffer, text: string, body: Json, complain: Complain): void {
   if (!isUtf8(bytes)) complain('The body must be valid UTF-8.')
-  if (!ESCAPED_SURROGATE.test(text)) return
+  if (!mayHoldSurrogate(text)) return
   // DSH's own extra fields carry its log, which is not the plugin's to get right.
   const place = loneSurrogateIn(Object.entries(body).filter(([name]) => !name.startsWith('dsh_')))
   if (place === undefined) return

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { MIB } from '../../files/limits.ts'
 import type { OfferedTool } from '../request.ts'
-import { ESCAPED_SURROGATE } from '../strict/text.ts'
+import { mayHoldSurrogate } from '../strict/text.ts'
 import { asObject, parseOr } from './json.ts'
 import type { Json } from './types.ts'
 
@@ -46,7 +46,7 @@ export class KnownTools {
     if (
       !known &&
       list.tools.length > 0 &&
-      !ESCAPED_SURROGATE.test(text) &&
+      !mayHoldSurrogate(text) &&
       bytes.length < MIB &&
       ++this.#misses % LEARN_EVERY === 0
     ) {
