@@ -9,7 +9,6 @@ import { median } from './timing.ts'
 const ROUNDS = 5
 const WARM_UP = 2000
 const REQUESTS_IN_A_ROUND = 4000
-const TARGET_RATIO = 1.2
 const MOST_GROWTH = 1.25
 
 const LABELS: Record<Contender, string> = {
@@ -17,6 +16,12 @@ const LABELS: Record<Contender, string> = {
   upstream: 'dsh-llm-mock-server',
   aimock: '@copilotkit/aimock',
   bare: 'a bare server that parses the body',
+}
+
+const MIXES: Record<ToolMix, { label: string; target?: number }> = {
+  same: { label: 'the same tools in each request', target: 1.2 },
+  changing: { label: 'a different list of tools in each request', target: 1.4 },
+  fresh: { label: 'no tool ever repeated' },
 }
 
 type Read = (message: 'read' | 'collect') => Promise<Reading>
@@ -54,11 +59,12 @@ function round(name: Contender, mix: ToolMix): Promise<Round> {
 
 async function speed(): Promise<Figure[]> {
   const entries: [Contender, ToolMix][] = [
-    ['kit', 'same'],
     ['upstream', 'same'],
     ['aimock', 'same'],
     ['bare', 'same'],
+    ['kit', 'same'],
     ['kit', 'changing'],
+    ['kit', 'fresh'],
   ]
   const rounds = entries.map((): Round[] => [])
   for (let count = 0; count < ROUNDS; count++) {
@@ -67,12 +73,18 @@ async function speed(): Promise<Figure[]> {
   const typical = (index: number, key: keyof Round): number => median(rounds[index]?.map((each) => each[key]) ?? [])
   const size = `${Math.round(REQUEST_BYTES / 1000)} KB`
   const figures = entries.map(([name, mix], index) => ({
-    name: `Streamed replies, ${size} requests: ${LABELS[name]}${mix === 'changing' ? ', new tools each time' : ''}`,
+    name: `Streamed replies, ${size} requests: ${LABELS[name]}${name === 'kit' ? `, ${MIXES[mix].label}` : ''}`,
     value: `${Math.round(typical(index, 'rate'))} a second, ${Math.round(typical(index, 'cpu'))} µs of CPU each`,
   }))
-  const ratio = typical(0, 'rate') / Math.max(typical(1, 'rate'), typical(2, 'rate'))
-  const name = 'dsh-kit mock against the faster peer, with validation and the journal on'
-  return [...figures, { name, value: `${ratio.toFixed(2)}×`, target: `≥ ${TARGET_RATIO}×`, met: ratio >= TARGET_RATIO }]
+  const fasterPeer = Math.max(typical(0, 'rate'), typical(1, 'rate'))
+  const ratios = entries.flatMap(([name, mix], index): Figure[] => {
+    if (name !== 'kit') return []
+    const { label, target } = MIXES[mix]
+    const ratio = typical(index, 'rate') / fasterPeer
+    const figure = { name: `dsh-kit mock against the faster peer, ${label}`, value: `${ratio.toFixed(2)}×` }
+    return [target ? { ...figure, target: `≥ ${target}×`, met: ratio >= target } : figure]
+  })
+  return [...figures, ...ratios]
 }
 
 function memory(): Promise<Figure> {

@@ -4,8 +4,11 @@ const CONNECTIONS = 16
 const TOOLS = 25
 const TASK_MARK = '########'
 
-/** `same`: one agent's tools, as in a test suite. `changing`: no two requests offer the same tools. */
-export type ToolMix = 'same' | 'changing'
+/**
+ * `same`: one agent's tools, as in a test suite. `changing`: one tool differs, so that no two requests offer the same
+ * list. `fresh`: no tool is ever sent twice.
+ */
+export type ToolMix = 'same' | 'changing' | 'fresh'
 
 /** About 25 KB, in the proportions of DSH's headless profile: most of it is tools. */
 function template(mix: ToolMix): Buffer {
@@ -15,7 +18,7 @@ function template(mix: ToolMix): Buffer {
       ['path', 'pattern', 'mode', 'reason'].map((name) => [name, { type: 'string', description: prose(14) }]),
     )
     const parameters = { type: 'object', properties, required: ['path'] }
-    const description = prose(56) + (mix === 'changing' && index === TOOLS - 1 ? TASK_MARK : '')
+    const description = prose(56) + (mix === 'fresh' || (mix === 'changing' && index === TOOLS - 1) ? TASK_MARK : '')
     return { type: 'function', function: { name: `tool_${index}`, description, parameters } }
   })
   const messages = [
@@ -46,7 +49,7 @@ export async function load(url: string, count: number, mix: ToolMix): Promise<nu
 
   let left = count
   const connection = async (body: Buffer): Promise<void> => {
-    const marks = [body.indexOf(TASK_MARK), body.lastIndexOf(TASK_MARK)]
+    const marks = Array.from(body.toString('latin1').matchAll(new RegExp(TASK_MARK, 'g')), ({ index }) => index)
     while (left-- > 0) {
       const task = String(++tasks).padStart(TASK_MARK.length, '0')
       for (const mark of marks) body.write(task, mark)

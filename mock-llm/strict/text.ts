@@ -7,10 +7,10 @@ export function mayHoldSurrogate(json: string): boolean {
   return json.includes('\\u') && /\\u[dD][89a-fA-F]/.test(json)
 }
 
-/** `text` is the JSON that `body` was parsed from. */
-export function checkText(bytes: Buffer, text: string, body: Json, complain: Complain): void {
+/** `json` is the text that `body` was parsed from. */
+export function checkText(bytes: Buffer, json: string, body: Json, complain: Complain): void {
   if (!isUtf8(bytes)) complain('The body must be valid UTF-8.')
-  if (!mayHoldSurrogate(text)) return
+  if (!mayHoldSurrogate(json)) return
   // DSH's own extra fields carry its log, which is not the plugin's to get right.
   const place = loneSurrogateIn(Object.entries(body).filter(([name]) => !name.startsWith('dsh_')))
   if (place === undefined) return

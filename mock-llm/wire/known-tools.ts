@@ -1,58 +1,120 @@
 import { randomUUID } from 'node:crypto'
 import { MIB } from '../../files/limits.ts'
+import { Recent } from '../conversation/recent.ts'
 import type { OfferedTool } from '../request.ts'
 import { mayHoldSurrogate } from '../strict/text.ts'
-import { asObject, parseOr } from './json.ts'
+import { asList, asObject, parseOr } from './json.ts'
 import type { Json } from './types.ts'
 
-export interface ToolList {
-  tools: OfferedTool[]
-  /** The names of those that are declared, but not offered until the history adds them. */
-  deferred: string[]
-  complaint: string | undefined
+const LIST = '"tools":['
+const NAME = '"name":"'
+const STAND_IN = randomUUID()
+/** Learning a tool costs as much as parsing it, which would be wasted on tools that never repeat. */
+const LEARN_EVERY = 16
+/** After so many new tools in a row, the search for known ones is not worth its cost. */
+const MOST_MISSES = 4
+
+/** A tool that has been read and found sound. */
+export class KnownTool {
+  readonly tool: OfferedTool
+  /** Its JSON, with one character for each byte. */
+  readonly bytes: string
+  readonly nameAt: number
+
+  constructor(tool: OfferedTool, json: string) {
+    this.tool = tool
+    this.bytes = Buffer.from(json).toString('latin1')
+    this.nameAt = this.bytes.indexOf(NAME)
+  }
 }
 
-const KEY = '"tools":'
-const STAND_IN = randomUUID()
-const KEPT_LISTS = 8
-/** Learning a list costs as much as parsing it, which would be wasted on tools that never repeat. */
-const LEARN_EVERY = 16
+/** Known tools that stand side by side in a body. */
+interface Stretch {
+  start: number
+  end: number
+  tools: KnownTool[]
+}
 
 /**
- * An agent sends the same tools with every request, and they are most of its bytes.
- * A list that is the same byte for byte is neither parsed, checked nor stored again.
+ * Tools are most of a request's bytes, and agents send much the same ones each time.
+ * A tool that is the same byte for byte is neither parsed, checked nor stored again.
  */
 export class KnownTools {
-  readonly #read: (sent: unknown) => ToolList
-  readonly #lists: { json: Buffer; list: ToolList }[] = []
-  #misses = 0
+  readonly #byName = new Recent<KnownTool>(MIB)
+  #offers = 0
 
-  constructor(read: (sent: unknown) => ToolList) {
-    this.#read = read
+  /** In the body's `tools`, a `KnownTool` stands for each that is known. `json` is the text that was parsed. */
+  parse(bytes: Buffer): { body: Json; json: string } {
+    const stretches = this.#stretchesIn(bytes)
+    if (stretches.length > 0) {
+      const standIns = new Map<unknown, KnownTool[]>()
+      let json = ''
+      let position = 0
+      for (const { start, end, tools } of stretches) {
+        standIns.set(STAND_IN + start, tools)
+        json += `${bytes.toString('utf8', position, start)}"${STAND_IN}${start}"`
+        position = end
+      }
+      json += bytes.toString('utf8', position)
+      const body = asObject(parseOr(json, undefined))
+      const sent = asList(body.tools)
+      // Proves that the bytes were among the body's own `tools`, and not in a list of that name deeper down.
+      if (sent.filter((entry) => standIns.has(entry)).length === standIns.size) {
+        const tools: unknown[] = []
+        for (const entry of sent) for (const tool of standIns.get(entry) ?? [entry]) tools.push(tool)
+        body.tools = tools
+        return { body, json }
+      }
+    }
+    const json = bytes.toString()
+    return { body: asObject(JSON.parse(json)), json }
   }
 
-  parse(bytes: Buffer): { body: Json; text: string; list: ToolList } {
-    const start = bytes.indexOf(KEY) + KEY.length
-    const known = this.#lists.find(({ json }) => json.equals(bytes.subarray(start, start + json.length)))
-    if (known) {
-      const rest = `${bytes.toString('utf8', 0, start)}"${STAND_IN}"${bytes.toString('utf8', start + known.json.length)}`
-      const body = asObject(parseOr(rest, undefined))
-      // Proves that the bytes were the body's own `tools`, and not a key of that name deeper down.
-      if (body.tools === STAND_IN) return { body, text: rest, list: known.list }
+  /** Takes a sound list that holds new tools, as it was sent and as it was read. */
+  offer(sent: unknown[], tools: OfferedTool[]): void {
+    if (++this.#offers % LEARN_EVERY !== 0) return
+    for (const [index, tool] of tools.entries()) {
+      const entry = sent[index]
+      if (entry instanceof KnownTool || asObject(entry).defer_loading) continue
+      const json = jsonOf(entry)
+      if (json && json.length < MIB && !mayHoldSurrogate(json))
+        this.#byName.set([tool.name], new KnownTool(tool, json), json.length)
     }
-    const text = bytes.toString()
-    const body = asObject(JSON.parse(text))
-    const list = this.#read(body.tools)
-    if (
-      !known &&
-      list.tools.length > 0 &&
-      !mayHoldSurrogate(text) &&
-      bytes.length < MIB &&
-      ++this.#misses % LEARN_EVERY === 0
-    ) {
-      this.#lists.unshift({ json: Buffer.from(JSON.stringify(body.tools)), list })
-      this.#lists.splice(KEPT_LISTS)
+  }
+
+  #stretchesIn(bytes: Buffer): Stretch[] {
+    const offset = bytes.indexOf(LIST)
+    if (offset < 0) return []
+    const text = bytes.toString('latin1', offset, offset + MIB)
+    const stretches: Stretch[] = []
+    for (let position = 0, misses = 0; misses < MOST_MISSES && text[position] !== ']';) {
+      const nameAt = text.indexOf(NAME, position)
+      if (nameAt < 0) break
+      const from = position
+      position = nameAt + NAME.length
+      const known = this.#byName.get(text.slice(position, text.indexOf('"', position)))
+      const start = nameAt - (known?.nameAt ?? 0)
+      if (!known || start < from || text.slice(start, start + known.bytes.length) !== known.bytes) {
+        misses++
+        continue
+      }
+      misses = 0
+      position = start + known.bytes.length
+      const last = stretches.at(-1)
+      if (last?.end === offset + start - 1 && text[start - 1] === ',') {
+        last.end = offset + position
+        last.tools.push(known)
+      } else stretches.push({ start: offset + start, end: offset + position, tools: [known] })
     }
-    return { body, text, list }
+    return stretches
+  }
+}
+
+/** JSON can be nested deeper than it can be written. */
+function jsonOf(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value)
+  } catch {
+    return undefined
   }
 }

@@ -3,7 +3,7 @@ import type { ModelRequest, OfferedTool, Wire } from '../request.ts'
 import { chatRequest } from './chat-request.ts'
 import { HIDDEN, isCredentialName, type RawHeaders, safeHeaders } from './credentials.ts'
 import { asList, asObject, asText } from './json.ts'
-import { KnownTools, type ToolList } from './known-tools.ts'
+import { KnownTool, KnownTools } from './known-tools.ts'
 import { messagesRequest } from './messages-request.ts'
 import type { Route } from './routes.ts'
 import { checkFields } from '../strict/fields.ts'
@@ -12,10 +12,7 @@ import { checkToolChoice, checkToolNames, pairResults } from '../strict/tools.ts
 import type { Complain, Json, Reading, RequestFormat, ToolChange } from './types.ts'
 
 const FORMATS: Record<Wire, RequestFormat> = { messages: messagesRequest, chat: chatRequest }
-const KNOWN_TOOLS: Record<Wire, KnownTools> = {
-  messages: new KnownTools((sent) => readTools(sent, messagesRequest)),
-  chat: new KnownTools((sent) => readTools(sent, chatRequest)),
-}
+const KNOWN_TOOLS: Record<Wire, KnownTools> = { messages: new KnownTools(), chat: new KnownTools() }
 const OWN_FIELDS = new Set(['model', 'messages', 'system', 'tools', 'stream', 'max_tokens', '__proto__'])
 
 export interface ReadRequest {
@@ -32,11 +29,11 @@ export function readRequest(
   bytes: Buffer,
   uploads: Reading['uploads'],
 ): ReadRequest {
-  const { body, text, list } = KNOWN_TOOLS[route.wire].parse(bytes)
+  const { body, json } = KNOWN_TOOLS[route.wire].parse(bytes)
   let complaint: string | undefined
   const complain: Complain = (problem) => void (complaint ??= problem)
 
-  checkText(bytes, text, body, complain)
+  checkText(bytes, json, body, complain)
   if (asList(body.messages).length === 0) complain('"messages" must be a list of at least one message.')
   const fromDsh = isFromDsh(rawHeaders)
   const reading = { complain, uploads, isFromDsh: fromDsh, mayHaveNewBlocks: fromDsh || 'anthropic-beta' in rawHeaders }
@@ -60,7 +57,7 @@ export function readRequest(
     system,
     user: '',
     messages,
-    tools: offeredTools(list, toolChanges, complain),
+    tools: offeredTools(readTools(body.tools, route.wire, complain), asList(body.tools), toolChanges, complain),
     results: sinceAssistant.filter(({ role }) => role === 'tool'),
   }
   checkFields(body, request, complain)
@@ -68,26 +65,34 @@ export function readRequest(
     complain('"max_tokens" is required.')
   }
   checkToolChoice(body.tool_choice, request, complain)
-  return { request, complaint: complaint ?? list.complaint }
+  return { request, complaint }
 }
 
-function readTools(sent: unknown, format: RequestFormat): ToolList {
-  let complaint: string | undefined
-  const complain: Complain = (problem) => void (complaint ??= problem)
-  if (!Array.isArray(sent ?? [])) complain('"tools" must be a list.')
-  const tools = asList(sent).map((tool, index) => format.readTool(asObject(tool), `tools[${index}]`, complain))
-  checkToolNames(tools, format.longestToolName, complain)
-  // With the provider's tool search, the model finds deferred tools by itself.
-  const canSearch = tools.some(({ name }) => name.startsWith('tool_search_tool'))
-  const deferred = canSearch ? [] : tools.filter((_, index) => asObject(asList(sent)[index]).defer_loading === true)
-  return { tools, deferred: deferred.map(({ name }) => name), complaint }
+function readTools(list: unknown, wire: Wire, complain: Complain): OfferedTool[] {
+  if (!Array.isArray(list ?? [])) complain('"tools" must be a list.')
+  const sent = asList(list)
+  const { readTool, longestToolName } = FORMATS[wire]
+  let isSound = true
+  const note: Complain = (problem) => {
+    isSound = false
+    complain(problem)
+  }
+  const tools = sent.map((entry, index) =>
+    entry instanceof KnownTool ? entry.tool : readTool(asObject(entry), `tools[${index}]`, note),
+  )
+  checkToolNames(tools, longestToolName, note)
+  if (isSound && !sent.every((entry) => entry instanceof KnownTool)) KNOWN_TOOLS[wire].offer(sent, tools)
+  return tools
 }
 
 /** The tools that the model may call at the end of the history. */
-function offeredTools({ tools, deferred }: ToolList, changes: ToolChange[], complain: Complain): OfferedTool[] {
-  if (deferred.length === 0 && changes.length === 0) return [...tools]
+function offeredTools(tools: OfferedTool[], sent: unknown[], changes: ToolChange[], complain: Complain): OfferedTool[] {
+  const deferred = tools.filter((_, index) => asObject(sent[index]).defer_loading === true).map(({ name }) => name)
+  if (deferred.length === 0 && changes.length === 0) return tools
+  // With the provider's tool search, the model finds deferred tools by itself.
+  const canSearch = tools.some(({ name }) => name.startsWith('tool_search_tool'))
   const declared = new Map(tools.map((tool) => [tool.name, tool]))
-  const withheld = new Set(deferred)
+  const withheld = new Set(canSearch ? [] : deferred)
   for (const { name, isOffered, definition } of changes) {
     if (definition) declared.set(name, definition)
     else if (isOffered && !declared.has(name)) complain(`The history adds the tool "${name}", which "tools" lacks.`)

@@ -156,6 +156,25 @@ test('tools that were seen before are read as exactly as new ones', async () => 
   expect(await send(JSON.stringify(good).slice(0, -1))).toBe(400)
 })
 
+test.each(WIRES)('%s: any mix of known and new tools reads as it was sent', async (wire) => {
+  await using mock = await startMock({ script: () => 'hi' })
+  const schemas = [
+    {},
+    { title: '中' },
+    { examples: [{ name: 'a' }] },
+    { examples: bodyOf(wire, 'go', { tools: ['a'] }).tools },
+  ]
+  const schemaOf = (index) => ({ type: 'object', ...schemas[Math.max(0, index)] })
+  const tool = fc.record({ name: fc.constantFrom(...'abcdef'), schema: fc.integer({ min: -8, max: 3 }).map(schemaOf) })
+  const property = fc.asyncProperty(fc.uniqueArray(tool, { selector: ({ name }) => name }), async (tools) => {
+    expect((await post(mock.url + PATHS[wire], bodyOf(wire, '😀', { tools }))).status).toBe(200)
+    expect(mock.requests.at(-1).tools.map(({ name, inputSchema }) => ({ name, schema: inputSchema }))).toEqual(tools)
+  })
+  await fc.assert(property, { seed: 2, numRuns: 80 })
+  const seen = mock.requests.flatMap(({ tools }) => tools)
+  expect(new Set(seen).size).toBeLessThan(seen.length)
+})
+
 test('a chat stream reports usage as stream_options asks', async () => {
   await using mock = await startMock({ script: [say('hi', { usage: { inputTokens: 2, outputTokens: 1 } })] })
   const { completions } = new OpenAI({ baseURL: mock.baseURL, apiKey: 'k' }).chat
