@@ -1,4 +1,5 @@
 import type { ReplyData } from '../../mock-llm/index.ts'
+import { asObject } from '../../mock-llm/wire/json.ts'
 import { ofType, type SessionEvent, textOf, type ToolCall, toolCalls, type TurnEnd } from '../harness/session/events.ts'
 
 /** One turn of the recorded session. */
@@ -46,15 +47,29 @@ function turnOf(events: SessionEvent[], noteGap: (gap: string) => void): Recorde
   const task = textOf(prompt?.content)
   if (task.trim() === '') return void noteGap('it has no text prompt, and is left out.')
   if (typed.length > 1) noteGap(`the user sent ${typed.length - 1} more message(s) while it ran. They are left out.`)
-  if (prompt.content.some(({ type }: Block) => type !== 'text')) noteGap("the prompt's attachments are left out.")
+  if (prompt.content.some(({ type }: Block) => type !== 'text' && type !== 'image'))
+    noteGap("the prompt's attachments are left out.")
 
   const answers = said('assistant/message')
+  const places = { 'user messages': messages, 'tool results': said('tool/result'), "the model's replies": answers }
+  for (const [place, data] of Object.entries(places)) {
+    const count = imagesIn(data)
+    if (count > 0) noteGap(`${count} image(s) in ${place} are not recorded. The replay has only the text beside them.`)
+  }
   return {
     task,
     replies: answers.map(({ data }) => replyOf(data.message.content)).filter((reply) => Object.keys(reply).length > 0),
     calls: toolCalls(events),
     end: ofType(events, 'turn/end').at(-1)?.data.reason,
   }
+}
+
+/** Wherever the log's format keeps its blocks. */
+function imagesIn(value: unknown): number {
+  if (Array.isArray(value)) return value.reduce((sum: number, item) => sum + imagesIn(item), 0)
+  const { type, data, message, content } = asObject(value)
+  const inner = data ?? message ?? content
+  return type === 'image' ? 1 : inner === undefined ? 0 : imagesIn(inner)
 }
 
 function replyOf(blocks: Block[]): ReplyData {
