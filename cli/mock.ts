@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import { InputError } from '../files/errors.ts'
-import { redact } from '../kit/secrets/redact.ts'
+import { redact, rememberSecrets } from '../kit/secrets/redact.ts'
 import { type BehaviourDefaults, UPSTREAM_DEFAULTS } from '../mock-llm/faults/behaviours.ts'
 import { BEHAVIOURS } from '../mock-llm/faults/names.ts'
 import type { RandomWeights } from '../mock-llm/faults/random.ts'
@@ -84,6 +84,7 @@ async function serve(path: string | undefined, flags: Flags): Promise<void> {
   }
   const sequence = names === undefined ? undefined : parseSequence(names)
   const script = sequence ? undefined : await scriptFrom(path, repeatLast)
+  rememberSecrets(script, 'field')
 
   if (sequence?.startsRefused) await stayClosed(flags)
   else if (listenDelayMs !== undefined)

@@ -53,7 +53,11 @@ export class Journal {
 
 function serialise(request: ModelRequest | undefined, scrub: Scrub): string {
   try {
-    return JSON.stringify(request, (_key, value: unknown) => (typeof value === 'string' ? scrub(value) : value))
+    return JSON.stringify(request, (_key, value: unknown) => {
+      if (typeof value !== 'string' && typeof value !== 'number') return value
+      const safe = scrub(String(value))
+      return safe === String(value) ? value : safe
+    })
   } catch (error) {
     // JSON can be nested deeper than it can be written, and one such request must not spoil the others.
     return JSON.stringify({ number: request?.number, problem: `cannot be shown: ${messageOf(error)}` })

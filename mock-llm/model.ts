@@ -77,7 +77,7 @@ export class Model implements MockModel {
   }
 
   unusedSteps(): string[] {
-    return this.#chooser.unusedSteps()
+    return this.#chooser.unusedSteps(this.#options.redact ?? String)
   }
 
   assertDone(): void {

@@ -45,8 +45,8 @@ export class StepChooser {
     this.#scriptNumber++
   }
 
-  unusedSteps(): string[] {
-    return this.#script.unusedSteps()
+  unusedSteps(scrub: Scrub): string[] {
+    return this.#script.unusedSteps(scrub)
   }
 
   choose(request: ModelRequest, caller: Caller): Choice {

@@ -6,7 +6,7 @@ import { JOURNAL_PATH } from './wire/routes.ts'
 
 const SHOWN_CHARACTERS = 60
 /** Enough to recognise a secret that starts in the part shown, without searching a long task to its end. */
-const SEARCHED_CHARACTERS = 600
+const SEARCHED_CHARACTERS = 20_000
 
 export function logLine(request: ModelRequest, scrub: Scrub): string {
   const { number, status = 'reset', wire, conversation, step, behaviour, problem } = request

@@ -9,13 +9,13 @@ export function quoted(text: string, longest: number): string {
   return JSON.stringify(text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text)
 }
 
-export function describeReply(reply: Reply): string {
+export function describeReply(reply: Reply, scrub: Scrub): string {
   if (typeof reply === 'function') return 'a function'
-  if (typeof reply === 'string') return `say ${quoted(reply, 60)}`
+  if (typeof reply === 'string') return `say ${quoted(scrub(reply), 60)}`
   if (reply.fault) return `fault ${reply.fault}`
   if (reply.status) return `status ${reply.status}`
   const tools = [reply, ...(reply.calls ?? [])].flatMap(({ tool }) => tool ?? [])
-  return tools.length > 0 ? `call ${tools.join(', ')}` : describeReply(reply.text ?? '')
+  return tools.length > 0 ? `call ${tools.join(', ')}` : describeReply(reply.text ?? '', scrub)
 }
 
 const SHOWN_RULES = 5

@@ -58,9 +58,9 @@ export class LoadedScript {
     return describeMiss(request, this.#queues, counts, scrub)
   }
 
-  unusedSteps(): string[] {
+  unusedSteps(scrub: Scrub): string[] {
     if (!this.replays) return []
     const unused = this.#queues.flatMap(({ steps }, index) => steps.slice(this.#furthest[index] ?? 0))
-    return unused.map(({ name, reply }) => `${name}: ${describeReply(reply)}`)
+    return unused.map(({ name, reply }) => `${name}: ${describeReply(reply, scrub)}`)
   }
 }

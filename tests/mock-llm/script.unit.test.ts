@@ -1,10 +1,11 @@
 import { callTool, fault, say, startMock } from 'dsh-kit/mock-llm'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
+import { Endpoint } from '../../mock-llm/endpoint.ts'
 import { loadScript } from '../../mock-llm/script/load.ts'
 import { scriptSchema } from '../../mock-llm/script/schema.ts'
 import { scratch } from '../support/cli.ts'
-import { agent, ask, bodyOf, PATHS, post, resultsOf, user, WIRES } from './clients.ts'
+import { agent, ask, bodyOf, PATHS, resultsOf, user, WIRES } from './clients.ts'
 
 describe.each(WIRES)('on %s', (wire) => {
   const call = { role: 'assistant', calls: [{ id: 'c', tool: 'read', input: {} }] }
@@ -67,10 +68,13 @@ test("a conversation that keeps growing is stopped with its rule's name, unless 
 })
 
 test('a bare function is stopped after 1,000 requests of one conversation', async () => {
-  await using mock = await startMock({ script: () => 'again' })
-  const headers = { 'x-deepseek-harness-session-id': 's' }
-  const send = async (_, index) => (await post(mock.url + PATHS.chat, bodyOf('chat', `step ${index}`), headers)).text()
-  for (let count = 0; count <= 1000; count++) await send(undefined, count)
+  // With no socket, since a thousand requests take a second over one.
+  const endpoint = new Endpoint({ script: () => 'again' })
+  const mock = endpoint.expose({})
+  const http = { method: 'POST', path: PATHS.chat, headers: { 'x-deepseek-harness-session-id': 's' } }
+  const send = (index) =>
+    endpoint.respond({ ...http, body: Buffer.from(JSON.stringify(bodyOf('chat', `step ${index}`))) })
+  for (let count = 0; count <= 1000; count++) await send(count)
   expect(mock.problems).toEqual([expect.stringMatching(/the reply function: used up after 1000 replies/)])
 })
 

@@ -97,3 +97,19 @@ test('a request that is too deep to write out does not spoil the journal', async
   await ask(mock.url, 'chat', 'plain')
   expect((await journalOf(mock)).requests).toMatchObject([{ number: 1 }, { user: 'plain' }])
 })
+
+test('the redact option sees text before it is cut, and numbers too', async () => {
+  const secret = `LEAK${'x'.repeat(700)}`
+  const lines = []
+  const redact = (text) => text.replaceAll(secret, 'hidden').replace('918273645', 'hidden')
+  await using mock = await startMock({
+    script: { rules: [{ when: { user: 'other' }, replies: [secret] }] },
+    redact,
+    log: (line) => lines.push(line),
+  })
+  await post(mock.url + PATHS.chat, bodyOf('chat', secret, { seed: 918273645 }))
+  for (const output of [await journalOf(mock), lines, mock.problems, mock.unusedSteps()]) {
+    expect(JSON.stringify(output)).toContain('hidden')
+    expect(JSON.stringify(output)).not.toMatch(/LEAK|918273645/)
+  }
+})
