@@ -52,20 +52,24 @@ async function check(plugin: string, options: Options): Promise<number> {
   for (const patch of patches) readPatch(patch)
   checkReportOptions(options, [subject.source, ...patches, ...(options.init ? [scenarioFileFor(subject)] : [])])
 
-  return onRuntime(options, async (runtime) => {
-    const { results, added } = await checkPlugin(runtime, subject, settings, (result) =>
-      say((paint) => renderResultLine(result, paint)),
-    )
-    const used = { version: runtime.version, node: process.versions.node, notes: warningsAbout(runtime) }
-    const exitCode = finishReports({ format: 1, command: 'check', runtime: used, results }, options)
-    if (options.init) {
-      const next = added
-        ? writeFirstScenario(subject, settings, added)
-        : 'Wrote no scenario: mend the fault above first.'
-      say(() => `\n${printable(next)}`)
-    }
-    return exitCode
-  })
+  return onRuntime(
+    options,
+    async (runtime) => {
+      const { results, added } = await checkPlugin(runtime, subject, settings, (result) =>
+        say((paint) => renderResultLine(result, paint)),
+      )
+      const used = { version: runtime.version, node: process.versions.node, notes: warningsAbout(runtime) }
+      const exitCode = finishReports({ format: 1, command: 'check', runtime: used, results }, options)
+      if (options.init) {
+        const next = added
+          ? writeFirstScenario(subject, settings, added, runtime.version)
+          : 'Wrote no scenario: mend the fault above first.'
+        say(() => `\n${printable(next)}`)
+      }
+      return exitCode
+    },
+    { stance: 'newest', plugins: [subject.source] },
+  )
 }
 
 function parseConfig(text: string | undefined): unknown {

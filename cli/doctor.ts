@@ -27,7 +27,10 @@ export function define(command: Command): void {
   addRuntimeOptions(command)
   command.addHelpText('after', HELP).action(async (paths: string[], options: RuntimeOptions & { profile?: string }) => {
     const files = readPatchFiles(paths)
-    const examination = await onRuntime(options, (runtime) => examine(runtime, files, options.profile))
+    const examination = await onRuntime(options, (runtime) => examine(runtime, files, options.profile), {
+      stance: 'newest',
+      plugins: files.map(({ path }) => path),
+    })
     const names = files.map(({ path }) => shownPath(path))
     say((paint) => render(redactDeep(examination), names, paint))
     process.exitCode = examination.faults.length > 0 ? 1 : 0
@@ -37,8 +40,8 @@ export function define(command: Command): void {
 function render({ profile, faults, notes }: Examination, files: string[], paint: Paint): string {
   const verdict = faults.length > 0 ? paint('red', counted(faults.length, 'finding')) : paint('green', 'no findings')
   return [
-    ...faults.map(({ place = '', cause, cure }) =>
-      [paint('bold', oneLine(place)), hanging('  ', cause), hanging('  ', cure)].join('\n'),
+    ...faults.map(({ code, place = '', cause, cure }) =>
+      [paint('bold', oneLine(place)), hanging('  ', `${cause} [${code}]`), hanging('  ', cure)].join('\n'),
     ),
     ...(notes.length > 0 ? [[paint('yellow', 'Notes'), ...notes.map((note) => hanging('  - ', note))].join('\n')] : []),
     `Examined ${oneLine(files.join(', '))} on the profile "${profile}": ${verdict}.`,

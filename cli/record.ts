@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { assertBoots } from '../kit/harness/health.ts'
-import { ProcessError } from '../kit/process/errors.ts'
 import { readSessionLog } from '../kit/harness/session/log.ts'
 import { InputError } from '../files/errors.ts'
 import { writeText } from '../files/files.ts'
@@ -10,8 +9,9 @@ import { parseYaml } from '../files/yaml-file.ts'
 import { record, type Recording } from '../kit/record/record.ts'
 import { checkWritable } from '../kit/report/targets.ts'
 import { redact } from '../kit/secrets/redact.ts'
-import { diagnoseBoot, explain } from '../kit/diagnose/index.ts'
 import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import { findingText } from '../kit/report/wording.ts'
+import { BrokenPlugin } from '../kit/record/rehearsal.ts'
 
 interface RecordOptions extends RuntimeOptions {
   plugin?: string[]
@@ -54,23 +54,25 @@ async function recordLog(path: string, options: RecordOptions): Promise<number> 
   const plugins = paths.map((use, at) => ({ use, config: at === paths.length - 1 ? config : undefined }))
   const log = readSessionLog(path)
 
-  return onRuntime(options, async (runtime) => {
-    try {
-      const recording = await record(log, plugins, out ? dirname(resolve(out)) : process.cwd())
-      if (out) writeText(out, recording.text)
-      else process.stdout.write(recording.text)
-      console.error(redact(summaryOf(recording, out)))
-      return recording.trial.every(({ status }) => status === 'pass') ? 0 : 1
-    } catch (error) {
-      if (!(error instanceof ProcessError)) throw error
-      await assertBoots(runtime)
-      const causes = (await diagnoseBoot(error.stderr, undefined, runtime)).map(explain).join('\n')
-      console.error(
-        redact(`dsh-kit: DSH does not run with this plugin, so nothing was written.\n${causes || error.message}`),
-      )
-      return 1
-    }
-  })
+  return onRuntime(
+    options,
+    async (runtime) => {
+      try {
+        const recording = await record(log, plugins, runtime.version, out ? dirname(resolve(out)) : process.cwd())
+        if (out) writeText(out, recording.text)
+        else process.stdout.write(recording.text)
+        console.error(redact(summaryOf(recording, out)))
+        return recording.trial.every(({ status }) => status === 'pass') ? 0 : 1
+      } catch (error) {
+        if (!(error instanceof BrokenPlugin)) throw error
+        await assertBoots(runtime)
+        const causes = error.findings.map(findingText).join('\n')
+        console.error(redact(`dsh-kit: DSH does not run with this plugin, so nothing was written.\n${causes}`))
+        return 1
+      }
+    },
+    { stance: 'newest', plugins: paths },
+  )
 }
 
 function summaryOf({ executed, replayed, gaps, trial }: Recording, out: string | undefined): string {

@@ -3,6 +3,7 @@ import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import type { Runtime } from '../kit/runtimes/runtime.ts'
 import { warningsAbout } from '../kit/runtimes/summary.ts'
 import { withDefaults } from '../kit/process/defaults.ts'
+import { chooseDsh, type Question } from '../kit/runtimes/choose.ts'
 
 export interface RuntimeOptions {
   dsh?: string
@@ -14,7 +15,7 @@ export interface RuntimeOptions {
 export function addRuntimeOptions(command: Command, { keep = false, several = false } = {}): void {
   const dsh = new Option(
     '--dsh <runtime>',
-    "a path, version or dist-tag (default: the project's DSH, else the locked one)",
+    'a path, version or dist-tag (default: the one that a file or the project names, else a locked one)',
   )
   if (several) dsh.description += '; repeat it for a table by release'
   dsh.argParser((value, earlier?: string | string[]) => {
@@ -35,12 +36,20 @@ export function addRuntimeOptions(command: Command, { keep = false, several = fa
 export async function onRuntime<Value>(
   options: RuntimeOptions,
   work: (runtime: Runtime) => Value,
+  question: Question = { stance: 'stored' },
 ): Promise<Awaited<Value>> {
-  const runtime = await resolveRuntime(options.dsh)
+  const runtime = await resolveRuntime(options.dsh || chosen(question)[0])
   console.error(`dsh-kit: using DSH ${runtime.version} at ${runtime.folder}`)
   for (const warning of warningsAbout(runtime)) console.error(`dsh-kit: warning: ${warning}`)
   const given = { runtime: runtime.location, timeoutMs: options.timeout && options.timeout * 1000, keep: options.keep }
   return await withDefaults(given, () => work(runtime))
+}
+
+/** The releases to use where no flag names one. Where the kit had to choose, it says how to. */
+export function chosen(question: Question): string[] {
+  const { all, hint } = chooseDsh(question)
+  if (hint) console.error(`dsh-kit: ${hint}`)
+  return all
 }
 
 function positiveNumber(text: string): number {

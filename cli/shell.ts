@@ -8,6 +8,10 @@ import type { ScriptInput, Wire } from '../mock-llm/index.ts'
 import { loadScript } from '../mock-llm/script/load.ts'
 import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
 import { notesOnLoan, usesIn } from '../kit/harness/home/add-ons.ts'
+import { diagnoseBoot } from '../kit/diagnose/index.ts'
+import { findingText } from '../kit/report/wording.ts'
+import { redact } from '../kit/secrets/redact.ts'
+import { registrySettings } from '../kit/check/registry.ts'
 
 const GREETING: ScriptInput = { replies: ['Hello from the scripted model.'], repeatLast: true }
 
@@ -41,20 +45,27 @@ export function define(command: Command): void {
       throw new InputError(`put the command after "--": dsh-kit shell [script] -- ${words.join(' ')}`)
     const model = script === undefined ? GREETING : loadScript(script)
 
-    return onRuntime(options, async () => {
-      const dsh = await openDsh({ model, wire: options.wire })
-      try {
-        process.exitCode = await runInside(dsh, program)
-        reportAfterwards(dsh)
-      } finally {
-        await dsh.close()
-      }
-    })
+    return onRuntime(
+      options,
+      async () => {
+        const dsh = await openDsh({ model, wire: options.wire })
+        try {
+          process.exitCode = await runInside(dsh, program)
+          await reportAfterwards(dsh)
+        } finally {
+          await dsh.close()
+        }
+      },
+      { stance: program.length > 0 ? 'stored' : 'newest' },
+    )
   })
 }
 
 async function runInside(dsh: Dsh, [program, ...args]: string[]): Promise<number> {
-  const env = { ...Object.fromEntries(TERMINAL.map((name) => [name, process.env[name]])), ...(await dsh.shell()) }
+  const env = {
+    ...Object.fromEntries(TERMINAL.map((name) => [name, process.env[name]])),
+    ...(await dsh.shell({ env: registrySettings() })),
+  }
   if (program === undefined) console.error('dsh-kit: try `dsh --profile headless "say hi"`. Leave with `exit`.')
   const child = execa(program ?? process.env.SHELL ?? '/bin/sh', args, {
     env,
@@ -73,9 +84,11 @@ async function runInside(dsh: Dsh, [program, ...args]: string[]): Promise<number
   return exitCode ?? NOT_FOUND
 }
 
-function reportAfterwards({ instance }: Dsh): void {
+async function reportAfterwards({ instance }: Dsh): Promise<void> {
   const endings = instance.plans.map((plan) => endingOf(plan, {}))
+  const leftOut = await Promise.all(endings.map((ending) => diagnoseBoot(ending, instance.runtime)))
   const notes = [
+    ...leftOut.flat().map(findingText),
     ...(instance.wasReported('stand-in')
       ? ["this DSH lacks --json, --session-id or stdin, so the kit's runner stood in for its own."]
       : []),
@@ -90,5 +103,5 @@ function reportAfterwards({ instance }: Dsh): void {
       leaks.map(({ kind }) => `a ${kind} was left open, so the kit ended DSH; plain DSH would have hung.`),
     ),
   ]
-  for (const note of new Set(notes)) console.error(`dsh-kit: note: ${note}`)
+  for (const note of new Set(notes)) console.error(redact(`dsh-kit: note: ${note}`))
 }

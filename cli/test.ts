@@ -3,12 +3,13 @@ import { summarize } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.ts'
-import type { Scenario } from '../kit/testing/scenario/load.ts'
+import { filesReadBy, pluginsOf, type Scenario } from '../kit/testing/scenario/load.ts'
 import { runScenarios } from '../kit/testing/scenario/run.ts'
 import { addReportOptions, checkReportOptions, finishReports, type ReportOptions, startProgress } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
+import { chooseDsh } from '../kit/runtimes/choose.ts'
 
-interface TestCommandOptions extends RuntimeOptions, ReportOptions {
+interface TestCommandOptions extends MatrixOptions, ReportOptions {
   name?: string
   update?: boolean
   watch?: boolean
@@ -27,8 +28,8 @@ export function define(command: Command): void {
     .option('--name <text>', 'run only the scenarios whose name holds this text')
     .option('--watch', 'run again whenever a plugin, patch or scenario changes')
     .option('--update', 'write the snapshots of the scenarios that otherwise pass')
-  addRuntimeOptions(command, { keep: true })
-  addReportOptions(command, ['json', 'junit', 'html'])
+  addMatrixOptions(command)
+  addReportOptions(command, ['json', 'junit', 'html', 'markdown'])
   command.addHelpText('after', HELP).action(async (given: string[], options: TestCommandOptions) => {
     const paths = given.length > 0 ? given : ['.']
     const files = findScenarioFiles(paths)
@@ -39,20 +40,40 @@ export function define(command: Command): void {
 }
 
 async function test(scenarios: Scenario[], options: TestCommandOptions): Promise<number> {
-  const { name, update, dsh } = options
-  return onRuntime(options, async (runtime) => {
-    const progress = startProgress(scenarios.length)
-    const rerunFlags = dsh ? ['--dsh', dsh] : []
-    const results = await runScenarios(scenarios, { name, update, rerunFlags }, progress.onResult).finally(
+  checkReportOptions(options, [...new Set(scenarios.flatMap(filesReadBy))])
+  const byRelease = scenariosByRelease(scenarios, flagged(options))
+  const runs = await onEachRuntime('test', [...byRelease.keys()], options, async (runtime, dsh) => {
+    const own = byRelease.get(dsh) ?? []
+    const progress = startProgress(own.length)
+    const rerunFlags = flagged(options) || byRelease.size > 1 ? ['--dsh', dsh] : []
+    const results = await runScenarios(own, { update: options.update, rerunFlags }, progress.onResult).finally(
       progress.stop,
     )
-    return finishReports({ format: 1, command: 'test', runtime: summarize(runtime), results }, options)
+    return { runtime: summarize(runtime), results }
   })
+  return finishReports(runs, options)
+}
+
+/** A flag overrides what any file names. */
+function scenariosByRelease(scenarios: Scenario[], flags: string[] | undefined): Map<string, Scenario[]> {
+  if (flags) return new Map(flags.map((dsh) => [dsh, scenarios]))
+  const byRelease = new Map<string, Scenario[]>()
+  const hints = new Set<string>()
+  for (const alike of Map.groupBy(scenarios, (one) => JSON.stringify([one.file, one.dsh, pluginsOf(one)])).values()) {
+    const [first] = alike as [Scenario]
+    const { all, hint } = chooseDsh({ named: first.dsh, stance: 'stored', plugins: pluginsOf(first), from: first.file })
+    if (hint) hints.add(hint.replace('with --dsh,', 'with "dsh:" in the scenario, with --dsh,'))
+    for (const dsh of all) byRelease.set(dsh, [...(byRelease.get(dsh) ?? []), ...alike])
+  }
+  for (const hint of hints) console.error(`dsh-kit: ${hint}`)
+  const order = new Map(scenarios.map((scenario, at) => [scenario, at]))
+  for (const own of byRelease.values()) own.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
+  return byRelease
 }
 
 async function watch(paths: string[], options: TestCommandOptions): Promise<never> {
   const { inputsOf, rerunOnChange } = await import('../kit/testing/scenario/watch.ts')
-  const reports = [options.json, options.junit, options.html].flatMap((target) => target ?? [])
+  const reports = [options.json, options.junit, options.html, options.markdown].flatMap((target) => target ?? [])
   return rerunOnChange(paths, reports, async (alsoWatch) => {
     try {
       const scenarios = readScenarios(findScenarioFiles(paths), options.name)

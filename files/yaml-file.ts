@@ -58,6 +58,10 @@ export function parseYaml(text: string, path: string): YamlFile {
     throw new InputError(`${name}:${lineAt(problem.pos[0])}: ${cause}`)
   }
   visit(document, {
+    // A key stays as it was typed: a file may be named 1.10.
+    Pair(_key, { key }) {
+      if (isScalar(key) && typeof key.value === 'number' && key.source !== String(key.value)) key.value = key.source
+    },
     Node(_key, node, ancestors) {
       const refuse = (cause: string): never => {
         throw new InputError(`${name}:${lineAt(node.range?.[0])}: ${cause}`)

@@ -12,6 +12,7 @@ import type { Contract, Control, Scene, Setup } from './contract.ts'
 import { rowsToBlame } from '../kit/harness/survey/stock.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { loanOf, usesIn } from '../kit/harness/home/add-ons.ts'
+import { endingOf } from '../kit/harness/run.ts'
 
 /** What a playing leaves for the report, whether or not it got to its end. */
 interface Trace {
@@ -73,7 +74,9 @@ function withRows(played: Playing & Attempt): Attempt {
 /** Where a broken row is only left out, a claim about it could hold with the row not even loaded. */
 async function checkRows({ instance }: Dsh, meant: string[] = []): Promise<Check[]> {
   if (instance.line.core.pendingRowFailsBoot) return []
-  const rows = (await Promise.all(instance.plans.map((plan) => rowsToBlame(instance, plan)))).flat()
+  const rows = (
+    await Promise.all(instance.plans.map((plan) => rowsToBlame(instance.runtime, endingOf(plan, {}))))
+  ).flat()
   const faults = rows
     .filter(({ id }) => !meant.includes(id))
     .map(({ id, state, waitsFor, error }) => `${id} is ${state}: ${error ?? `it waits for ${waitsFor?.join(', ')}`}`)

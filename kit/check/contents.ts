@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { dirname, join, normalize } from 'node:path'
+import { dirname, join, normalize, relative, sep } from 'node:path'
 import { bundlePatches, type InstalledPackage } from '../runtimes/packages.ts'
 import { shownPath } from '../../files/files.ts'
-import type { Diagnosis } from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
 import { bundleRows } from './mount.ts'
 import type { Subject } from './subject.ts'
 
@@ -13,7 +13,7 @@ const ENDINGS = ['', '.js', '.json', '/index.js']
 const CONDITIONS = new Set(['.', 'node', 'import', 'module-sync', 'default'])
 
 /** The bundle patch and the entry, where the installed package lacks them. */
-export function missingFiles(installed: InstalledPackage, subject: Subject): Diagnosis[] {
+export function missingFiles(installed: InstalledPackage, subject: Subject): Finding[] {
   const { folder, manifest } = installed
   const { exports, main } = manifest as typeof manifest & { exports?: unknown; main?: string }
   const patches = bundlePatches(manifest)
@@ -43,8 +43,9 @@ function exportedEntry(exports: unknown): string | undefined {
   return chosen.map(([, target]) => exportedEntry(target)).find(Boolean)
 }
 
-function missing(role: string, file: string, subject: Subject): Diagnosis {
+function missing(role: string, file: string, subject: Subject): Finding {
   return {
+    code: 'file-not-packed',
     cause: `The ${role} ${normalize(file)} is missing from the installed package, so DSH cannot load the plugin.`,
     cure: cureFor(normalize(file), subject),
     place: subject.kind === 'folder' ? shownPath(join(subject.source, 'package.json')) : undefined,
@@ -67,8 +68,8 @@ function inSource({ kind, source }: Subject, file: string): string | undefined {
   return kind === 'folder' ? fileIn(source, file) : undefined
 }
 
-/** Makes a diagnosis speak of the user's own files, and name the cure for one that packing left out. */
-export function inUsersTerms(installed: InstalledPackage, subject: Subject): (diagnosis: Diagnosis) => Diagnosis {
+/** Makes a finding speak of the user's own files, and name the cure for one that packing left out. */
+export function inUsersTerms(installed: InstalledPackage, subject: Subject): (finding: Finding) => Finding {
   const { folder, manifest } = installed
   const own = subject.kind === 'folder' ? shownPath(subject.source) : manifest.name
   const profile = dirname(folder.slice(0, -manifest.name.length))
@@ -81,15 +82,10 @@ export function inUsersTerms(installed: InstalledPackage, subject: Subject): (di
   const rename = (text: string): string =>
     renames.reduce((result, [from, to]) => result.replaceAll(from, () => to), text)
 
-  return ({ cause, cure, place, row }) => {
-    const named = cause.split(`${shownPath(folder)}/`).slice(1)
-    const leftOut = named.map((rest) => rest.split(/['"]|, which/)[0] ?? '').find((file) => !fileIn(folder, file))
-    const isLeftOut = leftOut !== undefined && /which is missing|ENOENT/.test(cause)
-    return {
-      cause: rename(cause),
-      cure: isLeftOut ? cureFor(leftOut, subject) : cure,
-      place: place && rename(place),
-      row,
-    }
-  }
+  return ({ file, ...finding }) => ({
+    ...finding,
+    cause: rename(finding.cause),
+    cure: file?.startsWith(folder + sep) ? cureFor(relative(folder, file), subject) : finding.cure,
+    place: finding.place && rename(finding.place),
+  })
 }

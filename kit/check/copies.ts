@@ -2,7 +2,7 @@ import { dirname, relative } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { type InstalledPackage, type Manifest, readPackage, SCOPE } from '../runtimes/packages.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
-import type { Diagnosis } from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
 import { bundleRows } from './mount.ts'
 import { BUNDLES } from '../harness/home/stock-rows.ts'
 
@@ -20,7 +20,7 @@ function singletons(runtime: Runtime): Map<string, InstalledPackage | undefined>
 }
 
 /** The second copies that an install has put in a profile. */
-export function secondCopies(runtime: Runtime, profileFolder: string, plugin: InstalledPackage): Diagnosis[] {
+export function secondCopies(runtime: Runtime, profileFolder: string, plugin: InstalledPackage): Finding[] {
   const owns = singletons(runtime)
   const manifests = globSync(MANIFESTS, { cwd: profileFolder, absolute: true })
   return manifests
@@ -33,7 +33,7 @@ export function secondCopies(runtime: Runtime, profileFolder: string, plugin: In
 }
 
 /** The second copies that a plugin asks for, which may be why it does not install. */
-export function declaredCopies(runtime: Runtime, plugin: Manifest): Diagnosis[] {
+export function declaredCopies(runtime: Runtime, plugin: Manifest): Finding[] {
   const owns = singletons(runtime)
   return Object.entries(plugin.dependencies ?? {}).flatMap(([name, range]) => {
     const own = owns.get(name)
@@ -41,8 +41,9 @@ export function declaredCopies(runtime: Runtime, plugin: Manifest): Diagnosis[] 
   })
 }
 
-function secondCopy(name: string, version: string, { manifest: own }: InstalledPackage, plugin: Manifest): Diagnosis {
+function secondCopy(name: string, version: string, { manifest: own }: InstalledPackage, plugin: Manifest): Finding {
   return {
+    code: 'second-copy',
     cause: `The plugin brings a second copy of ${name}: ${version}, beside DSH's own ${own.version}. Two copies share no classes or symbols, even at one version.`,
     cure: plugin.dependencies?.[name]
       ? `Take ${name} out of "dependencies", do not bundle it, and list ${own.name} under "peerDependencies".`

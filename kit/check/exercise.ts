@@ -1,12 +1,13 @@
 import type { Dsh } from '../testing/dsh.ts'
 import type { Launch } from '../harness/home/options.ts'
 import { ProcessError, tail } from '../process/errors.ts'
-import type { Run } from '../harness/run.ts'
+import { newestEnding, type Run } from '../harness/run.ts'
 import { timelineOf } from '../report/timeline.ts'
 import * as diagnose from '../diagnose/index.ts'
-import type { Diagnosis } from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
 import { describeAdditions, type Offer, offerOf, whatIsNew } from './additions.ts'
 import type { Steps } from './steps.ts'
+import { findingText } from '../report/wording.ts'
 
 export const TASK = 'Say hello.'
 export const ANSWER = 'Hello.'
@@ -18,7 +19,8 @@ const UNSETTLED_AWAIT = 13
 export async function takeTurn(dsh: Dsh, launch: Launch): Promise<Run> {
   if (launch.profile !== 'web') return dsh.headless(TASK, launch)
   const warm = await dsh.warm(launch)
-  return { ...(await warm.run(TASK)), ...(await warm.close()) }
+  const [run, ending] = [await warm.run(TASK), await warm.close()]
+  return { ...run, ...ending, incidents: [...run.incidents, ...ending.incidents] }
 }
 
 /** Boots, takes a turn, exits and reopens. It gives what the plugin adds to `stock`, if the turn completed. */
@@ -37,18 +39,26 @@ export async function exercise(
     return void steps.add(hasBooted ? 'turn' : 'boot', run)
   }
 
-  const crashes = await diagnose.diagnoseBoot(run.stderr, dsh)
+  const crashes = await diagnose.diagnoseBoot(run, dsh.instance.runtime)
   const hasStarted = run.events.length > 0 || run.requests.length > 0
-  if (!hasStarted) return void steps.add('boot', firstOf(crashes, unfinished(run, dsh)).map(withConfigHint))
-  const aids = diagnose.diagnoseAids(run).map(diagnose.explain)
+  if (!hasStarted) return void steps.add('boot', firstOf(crashes, unfinished(run)).map(withConfigHint))
+  const aids = diagnose.diagnoseAids(run).map(findingText)
   const failedRows = crashes.filter(({ row }) => row !== undefined)
-  if (!steps.add('boot', failedRows, { notes: aids })) return undefined
+  if (!steps.add('boot', failedRows.map(withConfigHint), { notes: aids })) return undefined
 
   const story = { timeline: timelineOf(run.events), adapter: run.adapter }
-  if (!hasCompleted(run)) return void steps.add('turn', firstOf(crashes, unfinished(run, dsh)), story)
+  if (!hasCompleted(run)) return void steps.add('turn', firstOf(crashes, unfinished(run)), story)
   const added = whatIsNew(offerOf(run, dsh), before)
-  const refusals = [...diagnose.diagnoseRefusedTools(dsh), ...diagnose.diagnoseRequests(run.requests)]
-  steps.add('turn', refusals, { ...story, notes: [...describeAdditions(added), ...stdoutNote(run, launch)] })
+  const refusals = [
+    ...diagnose.diagnoseRefusedTools(run),
+    ...diagnose.diagnoseSwallowed(run),
+    ...diagnose.diagnoseRequests(run.requests),
+  ]
+  steps.add('turn', refusals, {
+    ...story,
+    warnings: diagnose.diagnoseLogged(run),
+    notes: [...describeAdditions(added), ...stdoutNote(run, launch)],
+  })
   steps.add('exit', firstOf([...crashes, ...diagnose.diagnoseEnding(run)], badExit(run)))
   await reopenAndCodeMode(dsh, launch, run.sessionId ?? '', steps)
   return added
@@ -69,11 +79,11 @@ async function reopenAndCodeMode(dsh: Dsh, launch: Launch, sessionId: string, st
   steps.add('reopen', unreadable)
   if (!warm.process.running) return
   const run = await warm.run(TASK).catch((error: unknown) => whyBroken(dsh, error))
-  steps.add('code-mode', Array.isArray(run) ? run : hasCompleted(run) ? [] : unfinished(run, dsh))
+  steps.add('code-mode', Array.isArray(run) ? run : hasCompleted(run) ? [] : unfinished(run))
 }
 
-function withConfigHint(fault: Diagnosis): Diagnosis {
-  return /\bconfig\b/.test(fault.cure)
+function withConfigHint(fault: Finding): Finding {
+  return fault.code === 'bad-config' || fault.code === 'row-threw'
     ? { ...fault, cure: `${fault.cure} check takes the plugin's config as --config.` }
     : fault
 }
@@ -82,24 +92,26 @@ function hasCompleted({ end, requests }: Run): boolean {
   return end?.kind === 'completed' && requests.length > 0
 }
 
-function firstOf(...choices: Diagnosis[][]): Diagnosis[] {
-  return choices.find((diagnoses) => diagnoses.length > 0) ?? []
+function firstOf(...choices: Finding[][]): Finding[] {
+  return choices.find((findings) => findings.length > 0) ?? []
 }
 
 /** Why a wait on the process failed. */
-async function whyBroken(dsh: Dsh, error: unknown): Promise<Diagnosis[]> {
-  if (error instanceof ProcessError) return diagnose.diagnoseFailedWait(error, dsh)
+async function whyBroken(dsh: Dsh, error: unknown): Promise<Finding[]> {
+  if (error instanceof ProcessError) return diagnose.diagnoseFailedWait(error, dsh.instance)
   if (!(error instanceof Error) || error.name !== 'Error') throw error
   const cause = `DSH could not start a session: ${error.message}`
-  return firstOf(diagnose.diagnoseRefusedTools(dsh), [
-    { cause, cure: 'Look at what the plugin does for each new agent.' },
+  return firstOf(diagnose.diagnoseRefusedTools(newestEnding(dsh.instance, '')), [
+    { code: 'turn-failed', cause, cure: 'Look at what the plugin does for each new agent.' },
   ])
 }
 
-function unfinished(run: Run, dsh: Dsh): Diagnosis[] {
+function unfinished(run: Run): Finding[] {
   if (run.exit === UNSETTLED_AWAIT && !run.exitCall) {
     const cure = 'Look for a promise that never settles, in an async apply or at the top of a module.'
-    return [{ cause: 'The boot never finished: a row waits for something that nothing will do.', cure }]
+    return [
+      { code: 'boot-failed', cause: 'The boot never finished: a row waits for something that nothing will do.', cure },
+    ]
   }
   const how = run.end
     ? `The turn ended as "${run.end.kind}" after ${run.requests.length} requests to the scripted model.`
@@ -107,16 +119,16 @@ function unfinished(run: Run, dsh: Dsh): Diagnosis[] {
   const cure = 'Look in the plugin and its patch for what stops a turn, or the process.'
   return firstOf(
     run.exitCall ? diagnose.diagnoseEnding(run) : [],
-    diagnose.diagnoseRefusedTools(dsh),
-    diagnose.diagnoseTurn(run, dsh),
-    [{ cause: `${how} ${tail(run.stderr)}`.trim(), cure }],
+    diagnose.diagnoseRefusedTools(run),
+    diagnose.diagnoseTurn(run),
+    [{ code: 'turn-failed', cause: `${how} ${tail(run.stderr)}`.trim(), cure }],
   )
 }
 
-function badExit({ exit, signal, stderr }: Run): Diagnosis[] {
+function badExit({ exit, signal, stderr }: Run): Finding[] {
   if (exit === 0) return []
   const cause = `The turn completed, but DSH ended with ${signal ?? `exit code ${exit}`}. ${tail(stderr)}`.trim()
-  return [{ cause, cure: 'Look at what the plugin does when it unloads.' }]
+  return [{ code: 'bad-exit', cause, cure: 'Look at what the plugin does when it unloads.' }]
 }
 
 function stdoutNote({ stdout, final }: Run, { profile }: Launch): string[] {

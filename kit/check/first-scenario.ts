@@ -23,13 +23,14 @@ export function scenarioFileFor({ source }: Subject): string {
 }
 
 /** Gives what the user is to do next. */
-export function writeFirstScenario(subject: Subject, options: CheckOptions, { tools }: Offer): string {
+export function writeFirstScenario(subject: Subject, options: CheckOptions, { tools }: Offer, dsh: string): string {
   const file = scenarioFileFor(subject)
   const hasSource = subject.kind === 'file' || subject.kind === 'folder'
   const { profile, patches, config } = options
   const calls = tools.map(callScenario)
   const offered = tools.length > 0 ? { tools: tools.map(({ name }) => name) } : {}
   const data = {
+    dsh,
     plugins: [{ use: hasSource ? fromHere(subject.source) : NO_FOLDER, config }],
     profile: profile === 'headless' ? undefined : profile,
     patches: patches.length > 0 ? patches.map(fromHere) : undefined,

@@ -6,9 +6,11 @@ import { ProcessError, tail } from '../process/errors.ts'
 import { type InstalledPackage, readPackage } from '../runtimes/packages.ts'
 import { EnvironmentError, InputError } from '../../files/errors.ts'
 import { shownPath } from '../../files/files.ts'
-import type { Diagnosis } from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
 import { registrySettings } from './registry.ts'
 import type { Subject } from './subject.ts'
+import { refusalOf } from '../diagnose/refusal.ts'
+import { refusalsOnStderr } from '../harness/boot/stderr.ts'
 
 const SHORTEST_DEADLINE_MS = 300_000
 
@@ -31,7 +33,7 @@ function tarballOf(dsh: Dsh): string {
 }
 
 /** Runs none of the package's scripts, and writes nothing into its folder. */
-export async function pack(dsh: Dsh, folder: string): Promise<Diagnosis[]> {
+export async function pack(dsh: Dsh, folder: string): Promise<Finding[]> {
   dsh.instance.addPnpm()
   const flags = [
     ...LAYOUT,
@@ -42,11 +44,17 @@ export async function pack(dsh: Dsh, folder: string): Promise<Diagnosis[]> {
   const command = { command: 'pnpm', args: ['pack', ...flags, '--out', tarballOf(dsh)], cwd: folder }
   const { exit, stdout, stderr } = await dsh.spawn(command, { timeoutMs: deadlineMs() }).exited()
   if (exit === 0) return []
-  return [{ cause: `pnpm cannot pack the folder: ${tail(stdout + stderr)}`, cure: 'Mend that in package.json.' }]
+  return [
+    {
+      code: 'pack-failed',
+      cause: `pnpm cannot pack the folder: ${tail(stdout + stderr)}`,
+      cure: 'Mend that in package.json.',
+    },
+  ]
 }
 
 /** Runs the real `dsh plugin add`. It gives the installed package, or what is wrong with the plugin. */
-export async function install(dsh: Dsh, subject: Subject, profile: string): Promise<InstalledPackage | Diagnosis[]> {
+export async function install(dsh: Dsh, subject: Subject, profile: string): Promise<InstalledPackage | Finding[]> {
   if (subject.kind === 'tarball') copyFileSync(subject.source, tarballOf(dsh))
   const folder = dsh.home.at(`profiles/${profile}`)
   const spec = subject.kind === 'spec' ? subject.source : tarballOf(dsh)
@@ -72,13 +80,15 @@ export async function install(dsh: Dsh, subject: Subject, profile: string): Prom
 
   const [name = ''] = Object.keys(readPackage(folder)?.manifest.dependencies ?? {})
   const installed = exit === 0 && readPackage(join(folder, 'node_modules', name))
+  const [refused] = installed ? [] : refusalsOnStderr(stderr)
+  if (refused) return [refusalOf(refused.name, refused.ranges, dsh.version, refused.error)]
   return installed || [whyNotInstalled(subject, `${stdout}\n${stderr}`.replaceAll(tarballOf(dsh), 'the plugin'))]
 }
 
-function whyNotInstalled({ kind, source }: Subject, output: string): Diagnosis {
+function whyNotInstalled({ kind, source }: Subject, output: string): Finding {
   const lines = output
     .split('\n')
-    .filter((line) => !/^(?:dsh: (?:initialized|pnpm failed)|Progress:|\W*WARN)/.test(line))
+    .filter((line) => !/^(?:dsh: (?:initialized|pnpm failed|plugin command failed)|Progress:|\W*WARN)/.test(line))
   const said = tail(
     lines
       .slice(
@@ -102,5 +112,5 @@ function whyNotInstalled({ kind, source }: Subject, output: string): Diagnosis {
   const cure = said.includes('IGNORED_BUILDS')
     ? 'pnpm runs no install script until each user approves it. Ship built files, and drop the script or that dependency.'
     : 'Depend only on what your users can install: published versions, and no local path.'
-  return { cause: `"dsh plugin add" fails: ${said}`, cure }
+  return { code: 'install-failed', cause: `"dsh plugin add" fails: ${said}`, cure }
 }

@@ -4,7 +4,7 @@ import type { Row } from '../harness/home/patch.ts'
 import type { InstalledPackage } from '../runtimes/packages.ts'
 import { InputError } from '../../files/errors.ts'
 import { readYaml } from '../../files/yaml-file.ts'
-import { bundleLayer, insertedRows } from '../diagnose/layers.ts'
+import { bundleLayer, insertedRows } from '../harness/boot/layers.ts'
 
 /** What a user does after `dsh plugin add`: give the plugin its config, and a row if it has no bundle. */
 export function mountInstalled(installed: InstalledPackage, patches: string[], config: unknown): Launch {

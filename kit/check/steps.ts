@@ -1,5 +1,6 @@
 import type { Result } from '../report/results.ts'
-import type { Diagnosis } from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
+import { findingText } from '../report/wording.ts'
 
 const CLAIMS = {
   pack: 'The folder packs into a tarball.',
@@ -18,8 +19,8 @@ export type Step = keyof typeof CLAIMS
 /** Gathers one result for each step, timed from the step before. */
 export class Steps {
   readonly results: Result[] = []
-  /** Rewrites a diagnosis for the user, who knows the plugin by its source and not by its installed copy. */
-  translate: (diagnosis: Diagnosis) => Diagnosis = (diagnosis) => diagnosis
+  /** Rewrites a finding for the user, who knows the plugin by its source and not by its installed copy. */
+  translate: (finding: Finding) => Finding = (finding) => finding
   readonly #onResult: (result: Result) => void
   #startedAt = performance.now()
 
@@ -28,12 +29,12 @@ export class Steps {
   }
 
   /** Gives true if the step held. */
-  add(step: Step, found: Diagnosis[], extra: Pick<Result, 'notes' | 'timeline' | 'adapter'> = {}): boolean {
+  add(step: Step, found: Finding[], extra: Pick<Result, 'notes' | 'warnings' | 'timeline' | 'adapter'> = {}): boolean {
     const faults = found.map(this.translate)
     const check = { name: step, expected: 'no fault' }
-    const evidence = faults.map(({ cause, cure, place }, index) => {
+    const evidence = faults.map((finding, index) => {
       const name = faults.length > 1 ? `${step} ${index + 1}` : step
-      return { ...check, name, ok: false, observed: `${cause}\nCure: ${cure}`, place }
+      return { ...check, name, ok: false, observed: findingText(finding), findings: [finding], place: finding.place }
     })
     const held = faults.length === 0
     const result: Result = {

@@ -1,108 +1,101 @@
+import { tail } from '../process/errors.ts'
+import { describeLayer, insertedRows, layersOf } from '../harness/boot/layers.ts'
+import type { Fatal } from '../harness/boot/stderr.ts'
 import type { Instance } from '../harness/instance.ts'
-import { type ProcessError, tail } from '../process/errors.ts'
-import { endingOf } from '../harness/run.ts'
+import { type Ending, newestEnding } from '../harness/run.ts'
+import { rowsToBlame } from '../harness/survey/stock.ts'
+import type { ProcessError } from '../process/errors.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
-import { type Diagnosis, distinct, placeIn, shownPlace } from './diagnosis.ts'
 import { diagnoseEnding, diagnoseProcessError } from './ending.ts'
-import { describeLayer, insertedRows, lastBoot, layersOf } from './layers.ts'
-import { diagnosePending } from './pending.ts'
-import { diagnoseRow, type RowFailure } from './row-failure.ts'
-import { diagnoseDefinition } from './tools.ts'
-import { missingInject } from './turn.ts'
+import { distinct, type Finding } from './finding.ts'
+import { diagnosePending, pendingFinding } from './pending.ts'
+import { placeIn, shownPlace } from './places.ts'
+import { diagnoseRefusal } from './refusal.ts'
+import { diagnoseRow } from './row-failure.ts'
+import { diagnoseMessage } from './turn.ts'
+import type { RowState } from '../in-dsh/settings.ts'
 
-/** Enough for any trace of DSH's; a plugin may have printed megabytes before it. */
-const TRACE_CHARACTERS = 200_000
-
-/** The innermost row of a chain such as "failed to apply loader entry include (…): failed to import loader entry x (…): …". */
-const FAILED_ROW = /^.*failed to (?:import|apply) loader entry (\S+) \((.*?)\): (.*)$/gm
-
-/**
- * What stderr says of a failed boot or a crash, and of rows that only drew a warning. Nothing, if it tells of neither.
- * With the handle whose newest process wrote it, the diagnosis also names layers, profiles and tools.
- */
-export async function diagnoseBoot(
-  stderr: string,
-  dsh?: { instance: Instance },
-  runtime: Runtime | undefined = dsh?.instance.runtime,
-): Promise<Diagnosis[]> {
-  const text = stderr.slice(-TRACE_CHARACTERS)
-  const found = [
-    ...repeatedId(text, dsh),
-    ...badPatchFile(text),
-    ...rowFailures(text).map((failure) => diagnoseRow(failure, dsh, runtime)),
-    ...(await diagnosePending(text, runtime, dsh && lastBoot(dsh).profile)),
-  ]
-  return found.length > 0 ? distinct(found) : crash(text, dsh, runtime)
+/** The rows that did not start, and what crashed the process. A stock row that is broken anyway is left out. */
+export async function diagnoseBoot(ending: Ending, runtime: Runtime): Promise<Finding[]> {
+  const rows = await rowsToBlame(runtime, ending)
+  const broken = rows.filter(({ state }) => state !== 'pending').flatMap((row) => diagnoseLeftOut(row, ending, runtime))
+  const pending = rows.filter(({ state }) => state === 'pending')
+  return distinct([
+    ...(ending.fatal ? [diagnoseFatal(ending.fatal, ending, runtime)] : []),
+    ...broken,
+    ...(await diagnosePending(pending, ending, runtime)),
+  ])
 }
 
-/** Why the handle's newest process failed a wait on it: it hung, flooded, crashed or was ended by a plugin. */
-export async function diagnoseFailedWait(error: ProcessError, dsh: { instance: Instance }): Promise<Diagnosis[]> {
-  const plan = dsh.instance.plans.at(-1)
-  const ending = plan && endingOf(plan, {})
-  if (ending?.exitCall) return diagnoseEnding(ending)
-  const told = error.mishap === 'flooded' ? [] : await diagnoseBoot(error.stderr, dsh)
-  return told.length > 0 ? told : [diagnoseProcessError(error)]
+/** One row, with nothing looked up in the stock profiles. */
+export function diagnoseLeftOut(row: RowState, ending: Ending, runtime = ending.boot?.runtime): Finding[] {
+  if (!runtime) return []
+  if (row.state === 'pending') return [pendingFinding(row, ending, runtime)]
+  return [row.state === 'refused' ? diagnoseRefusal(row, ending, runtime) : diagnoseRow(row, ending, runtime)]
 }
 
-function rowFailures(stderr: string): RowFailure[] {
-  const matches = [...stderr.matchAll(FAILED_ROW)]
-  const failures = matches.map(({ 1: id = '', 2: name = '', 3: message = '', index }, position) => {
-    return { id, name, message, trace: stderr.slice(index, matches[position + 1]?.index) }
-  })
-  const own = failures.filter(({ message }) => !/^(?:loader (?:entries|fibers) failed|duplicate loader)/.test(message))
-  // Node prints an error again for each level of its causes.
-  return [...Map.groupBy(own, ({ id }) => id).values()].flatMap((copies) =>
-    copies.slice(0, 1).map((first) => ({ ...first, trace: copies.map(({ trace }) => trace).join('') })),
-  )
+/** For a process that ended before any session began, and named no cause. */
+export function unexplainedEnd({ stderr }: Ending): Finding {
+  const cause = `DSH ended before the turn began.\n${tail(stderr)}`.trim()
+  return { code: 'boot-failed', cause, cure: 'Look in the plugins and patches for what stops the boot.' }
 }
 
-function repeatedId(stderr: string, dsh: { instance: Instance } | undefined): Diagnosis[] {
-  const id = /duplicate loader entry id: (.*)/.exec(stderr)?.[1]
-  if (id === undefined) return []
-  const places = (dsh ? layersOf(dsh) : []).flatMap((layer) => {
-    const isOurs = layer.file.path.startsWith(dsh?.instance.root.at('kit') ?? '')
-    return insertedRows(layer.file)
-      .filter(({ row }) => String(row.id) === id)
-      .map(({ row, at }) => (isOurs ? `the row that mounts ${shownPlace(row.name)}` : describeLayer(layer, at)))
-  })
-  return [
-    {
-      cause: `The id "${id}" is inserted twice${places.length > 0 ? `, by ${places.join(' and by ')}` : ''}, so DSH does not boot.`,
-      cure: `Insert it once, or give one row another id. To configure a row that exists, write "- id: ${id}" with no "insert".`,
-      row: id,
-    },
-  ]
+/** Why an instance's newest process failed a wait on it: it hung, flooded, crashed or was ended by a plugin. */
+export async function diagnoseFailedWait(error: ProcessError, instance: Instance): Promise<Finding[]> {
+  const ending = newestEnding(instance, error.stderr)
+  if (ending.exitCall) return diagnoseEnding(ending)
+  const told = error.mishap === 'flooded' ? [] : await diagnoseBoot(ending, instance.runtime)
+  return error.mishap === 'exited' && told.length > 0 ? told : [...told, diagnoseProcessError(error)]
 }
 
-function badPatchFile(stderr: string): Diagnosis[] {
-  const [, missing] = /^Error: dsh: failed to read (?:overlay|patches) (.*?): Error: ENOENT/m.exec(stderr) ?? []
-  if (missing) {
-    return [{ cause: `The patch file ${shownPlace(missing)} is missing.`, cure: 'Correct the path, or add the file.' }]
-  }
-  const [, file, reason, line] =
-    /^Error: dsh: failed to parse \w+ (.*?): YAMLException: (.*?)(?: \((\d+):\d+\))?$/m.exec(stderr) ??
-    /^Error: dsh: (?:overlay|patches) (?:entry \d+ in )?(.*?) (must be a .*)/m.exec(stderr) ??
-    []
-  if (file === undefined) return []
-  return [
-    {
-      cause: `DSH cannot read this patch: ${reason}.`,
-      cure: 'Write it as a YAML list of "- id: …" and "- insert: […]" entries.',
-      place: shownPlace(file) + (line ? `:${line}` : ''),
-    },
-  ]
-}
-
-function crash(stderr: string, dsh?: { instance: Instance }, runtime?: Runtime): Diagnosis[] {
-  const warning = /^.*did not activate(?:\n.+){0,10}/m.exec(stderr)?.[0]
-  if (warning) return [{ cause: `Not every row started: ${tail(warning)}`, cure: 'Mend or disable those rows.' }]
-  const hasCrashed = /^Node\.js v\d|^dsh: fatal load failure/m.test(stderr)
-  if (!hasCrashed) return []
-  const [, message = tail(stderr)] = /^(?:dsh: fatal load failure: |(?=\w*Error\b))(.*)/m.exec(stderr) ?? []
-  const diagnosis = diagnoseDefinition(message, dsh) ??
-    missingInject(message) ?? {
-      cause: `An error that nothing caught ended DSH: ${message}`,
-      cure: 'Catch it in the plugin. An error in a timer, a callback or a promise that nobody awaits ends all of DSH.',
+function diagnoseFatal(fatal: Fatal, ending: Ending, runtime: Runtime): Finding {
+  switch (fatal.kind) {
+    case 'repeated-id':
+      return repeatedId(fatal.id, 'so DSH does not boot', ending, runtime)
+    case 'missing-patch': {
+      const cause = `The patch file ${shownPlace(fatal.file)} is missing.`
+      return { code: 'bad-patch', cause, cure: 'Correct the path, or add the file.', file: fatal.file }
     }
-  return [{ ...diagnosis, place: diagnosis.place ?? placeIn(stderr, runtime) }]
+    case 'bad-patch':
+      return {
+        code: 'bad-patch',
+        cause: `DSH cannot read this patch: ${fatal.reason}.`,
+        cure: 'Write it as a YAML list of "- id: …" and "- insert: […]" entries.',
+        place: shownPlace(fatal.file) + (fatal.line ? `:${fatal.line}` : ''),
+      }
+    case 'uncaught': {
+      const finding = diagnoseMessage(fatal.error, ending) ?? {
+        code: 'uncaught',
+        cause: `An error that nothing caught ended DSH: ${fatal.error}`,
+        cure: 'Catch it in the plugin. An error in a timer, a callback or a promise that nobody awaits ends all of DSH.',
+      }
+      return { ...finding, place: finding.place ?? placeIn(fatal.trace, runtime) }
+    }
+  }
+}
+
+/** Where a boot goes on with the last row of a repeated id: a finding for each such id, and whether the loser is DSH's own. */
+export function diagnoseDisplaced(ending: Ending, runtime: Runtime): { finding: Finding; isStock: boolean }[] {
+  if (ending.fatal) return []
+  const rows = layersOf(ending.boot, runtime).flatMap(({ file }) => insertedRows(file).map(({ row }) => row))
+  const running = new Set(ending.rows.map(({ id }) => id))
+  return [...Map.groupBy(rows, ({ id }) => id)].flatMap(([id, [first, ...later]]) => {
+    if (later.length === 0 || !running.has(id) || ending.rows.filter((row) => row.id === id).length > 1) return []
+    const finding = repeatedId(id, 'so DSH drops the first in silence', ending, runtime)
+    return { finding, isStock: runtime.shipped.has(String(first?.name).split('/', 2).join('/')) }
+  })
+}
+
+function repeatedId(id: string, outcome: string, { boot }: Ending, runtime: Runtime): Finding {
+  const places = layersOf(boot, runtime).flatMap((layer) =>
+    insertedRows(layer.file)
+      .filter(({ row }) => String(row.id) === id)
+      .map(({ row, at }) => (layer.isKits ? `the row that mounts ${shownPlace(row.name)}` : describeLayer(layer, at))),
+  )
+  return {
+    code: 'repeated-id',
+    cause: `The id "${id}" is inserted twice${places.length > 0 ? `, by ${places.join(' and by ')}` : ''}, ${outcome}.`,
+    cure: `Insert it once, or give one row another id. To configure a row that exists, write "- id: ${id}" with no "insert".`,
+    row: id,
+  }
 }

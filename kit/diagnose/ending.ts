@@ -2,7 +2,8 @@ import type { ProcessError } from '../process/errors.ts'
 import type { Ending } from '../harness/run.ts'
 import type { Leak } from '../in-dsh/settings.ts'
 import { clip } from '../../files/text.ts'
-import { type Diagnosis, distinct, quoted, shownPlace } from './diagnosis.ts'
+import { distinct, type Finding, quoted } from './finding.ts'
+import { shownPlace } from './places.ts'
 
 const CHILD = 'child process'
 const LONGEST_COMMAND = 200
@@ -17,10 +18,11 @@ const CLEAN_UPS: Record<string, string> = {
 }
 
 /** What a plugin did wrong at the end of a process: it ended DSH itself, or left something open or running. */
-export function diagnoseEnding({ exitCall, leaks, strays }: Ending): Diagnosis[] {
+export function diagnoseEnding({ exitCall, leaks, strays }: Ending): Finding[] {
   if (exitCall) {
     return [
       {
+        code: 'exit-call',
         cause: 'The plugin calls process.exit, which ends all of DSH with no shutdown.',
         cure: 'Throw an error instead. A plugin that is meant to end DSH injects "appExit" and calls that.',
         place: shownPlace(exitCall),
@@ -33,6 +35,7 @@ export function diagnoseEnding({ exitCall, leaks, strays }: Ending): Diagnosis[]
   return distinct([
     ...leaks.filter(({ kind }) => kind !== CHILD).map(leaked),
     {
+      code: 'left-running',
       cause: `A child process was left running after DSH shut down: ${commands}. The kit has killed it.`,
       cure: cureFor(CHILD),
       place: place && shownPlace(place),
@@ -40,8 +43,9 @@ export function diagnoseEnding({ exitCall, leaks, strays }: Ending): Diagnosis[]
   ])
 }
 
-function leaked({ kind, place }: Leak): Diagnosis {
+function leaked({ kind, place }: Leak): Finding {
   return {
+    code: 'left-open',
     cause: `A ${kind} is left open after the shutdown, so DSH does not exit.`,
     cure: cureFor(kind),
     place: place && shownPlace(place),
@@ -54,19 +58,20 @@ function cureFor(kind: string): string {
 }
 
 /** Imports that resolved only through the kit. These are no failure: show them as notes. */
-export function diagnoseAids({ aids }: Pick<Ending, 'aids'>): Diagnosis[] {
+export function diagnoseAids({ aids }: Pick<Ending, 'aids'>): Finding[] {
   if (aids.length === 0) return []
   const specifiers = [...new Set(aids.map(({ specifier }) => specifier))]
   return [
     {
+      code: 'kit-aid',
       cause: `${quoted(specifiers)} resolved only through the kit. In plain DSH, that fails from where the file stands.`,
       cure: 'Ship the plugin as a package for "dsh plugin add", or keep its file in the profile\'s folder.',
     },
   ]
 }
 
-/** Why the kit killed a process. For one that exited by itself, give its `stderr` to `diagnoseBoot`. */
-export function diagnoseProcessError({ mishap, message }: ProcessError): Diagnosis {
+/** Why the kit killed a process. */
+export function diagnoseProcessError({ mishap, message }: ProcessError): Finding {
   const [headline = ''] = message.split('\n')
   const cures = {
     'timed-out':
@@ -74,5 +79,9 @@ export function diagnoseProcessError({ mishap, message }: ProcessError): Diagnos
     flooded: 'Stop the plugin from flooding that stream: write long output to a file.',
     exited: 'Look in the plugin for what ends or crashes the process.',
   }
-  return { cause: headline.replace('The process', 'DSH'), cure: cures[mishap] }
+  return {
+    code: mishap === 'exited' ? 'bad-exit' : mishap,
+    cause: headline.replace('The process', 'DSH'),
+    cure: cures[mishap],
+  }
 }

@@ -1,7 +1,7 @@
-// Turns what went wrong in a DSH process into a cause and a cure. Each function gives nothing where nothing is wrong.
-export { diagnoseBoot, diagnoseFailedWait } from './boot.ts'
-export { type Diagnosis, explain } from './diagnosis.ts'
+// Run in, findings out. Each function gives nothing where nothing is wrong.
+export { diagnoseBoot, diagnoseDisplaced, diagnoseFailedWait, unexplainedEnd } from './boot.ts'
 export { diagnoseAids, diagnoseEnding, diagnoseProcessError } from './ending.ts'
-export { PLUGIN_WATCH } from './sightings.ts'
+export type { Finding } from './finding.ts'
+export { diagnoseLogged, diagnoseSwallowed } from './incidents.ts'
 export { diagnoseCall, diagnoseRefusedTools } from './tools.ts'
 export { diagnoseReopen, diagnoseRequests, diagnoseTurn } from './turn.ts'

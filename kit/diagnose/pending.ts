@@ -1,21 +1,18 @@
 import type { Runtime } from '../runtimes/runtime.ts'
 import { didYouMean } from '../../files/nearest.ts'
-import { type Diagnosis, quoted, shownPlace } from './diagnosis.ts'
+import { fileOfRow } from '../harness/boot/layers.ts'
+import type { Ending } from '../harness/run.ts'
+import type { RowState } from '../in-dsh/settings.ts'
+import { type Finding, quoted } from './finding.ts'
+import { placeOfText, shownPlace } from './places.ts'
 import { STOCK_PROFILES, surveyStock } from '../harness/survey/stock.ts'
 
-const PENDING = /^[ \t-]*([^\s-].*?): pending \(waiting for services?: (.*?)\)/gm
-
-/** The services that each pending row waits for, by the row's name. */
-export function pendingRows(stderr: string): Map<string, string[]> {
-  return new Map([...stderr.matchAll(PENDING)].map(([, row = '', services = '']) => [row, services.split(', ')]))
-}
-
-/** The rows that wait for a service. To say who has it, this boots the runtime's stock profiles. */
-export async function diagnosePending(stderr: string, runtime?: Runtime, profile?: string): Promise<Diagnosis[]> {
-  const rows = pendingRows(stderr)
-  if (rows.size === 0) return []
+/** The rows that wait for a service. To say who has it, this asks the runtime's stock profiles. */
+export async function diagnosePending(rows: RowState[], ending: Ending, runtime: Runtime): Promise<Finding[]> {
+  if (rows.length === 0) return []
+  const profile = ending.boot?.profile
   const offers = await Promise.all(
-    STOCK_PROFILES.map(async (name) => ({ name, services: runtime && (await surveyStock(runtime, name))?.services })),
+    STOCK_PROFILES.map(async (name) => ({ name, services: (await surveyStock(runtime, name))?.services })),
   )
 
   function cureFor(service: string): string {
@@ -34,9 +31,23 @@ export async function diagnosePending(stderr: string, runtime?: Runtime, profile
     return `${nowhere}Add the plugin that provides "${service}".${didYouMean(service, known)}`
   }
 
-  return [...rows].map(([row, services]) => ({
-    cause: `The row ${shownPlace(row)} stays pending: it injects the ${services.length > 1 ? 'services' : 'service'} ${quoted(services)}, which ${profile ? `the profile "${profile}"` : 'the profile'} lacks.`,
+  return rows.map((row) => pendingFinding(row, ending, runtime, cureFor))
+}
+
+export function pendingFinding(
+  row: RowState,
+  { boot }: Ending,
+  runtime: Runtime,
+  cureFor = (service: string): string => `Add the plugin that provides "${service}".`,
+): Finding {
+  const services = row.waitsFor ?? []
+  const file = fileOfRow(row, boot)
+  const profile = boot ? `the profile "${boot.profile}"` : 'the profile'
+  return {
+    code: 'row-pending',
+    cause: `The row ${shownPlace(row.name)} stays pending: it injects the ${services.length > 1 ? 'services' : 'service'} ${quoted(services)}, which ${profile} lacks.`,
     cure: `${services.map(cureFor).join(' ')} If the plugin can do without, take it out of inject and use ctx.inject([…], callback).`,
-    row,
-  }))
+    place: file && !file.startsWith(runtime.root) ? placeOfText(file, 'inject') : undefined,
+    row: row.id,
+  }
 }

@@ -1,72 +1,93 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import type { Instance } from '../harness/instance.ts'
+import { fileOfRow } from '../harness/boot/layers.ts'
+import { complaintOf } from '../harness/complaints.ts'
+import { type Ending, sighted } from '../harness/run.ts'
+import type { RowState } from '../in-dsh/settings.ts'
+import { nearestPackage } from '../runtimes/range.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
-import { type Diagnosis, placeIn, shownPlace } from './diagnosis.ts'
-import { lastBoot } from './layers.ts'
-import { sightings } from './sightings.ts'
-import { diagnoseDefinition } from './tools.ts'
-import { missingInject } from './turn.ts'
+import type { Finding } from './finding.ts'
+import { placeIn, placeOfText, shownPlace } from './places.ts'
+import { diagnoseMessage } from './turn.ts'
 
 const CHECK_SYNTAX_MS = 10_000
 
-/** One row's error, cut from a failed boot's stderr. */
-export interface RowFailure {
+interface Failure {
   id: string
-  /** The module that the row names. */
   name: string
-  message: string
-  /** All that DSH printed about it. */
+  error: string
   trace: string
+  /** The row's module, if it is there. */
+  file: string | undefined
 }
 
-export function diagnoseRow(failure: RowFailure, dsh?: { instance: Instance }, runtime?: Runtime): Diagnosis {
-  const { id, name, message, trace } = failure
-  const diagnosis = diagnoseDefinition(message, dsh) ??
-    missingInject(message) ??
+export function diagnoseRow(row: RowState, ending: Ending, runtime: Runtime): Finding {
+  const { id, name, error = '', trace = '' } = row
+  const failure = { id, name, error, trace, file: fileOfRow(row, ending.boot) }
+  const finding = diagnoseMessage(error, ending) ??
     missingModule(failure) ??
     byteOrderMark(failure) ??
-    badModule(failure, dsh, runtime) ??
+    badModule(failure) ??
+    syntaxError(failure, ending, runtime) ??
     badConfig(failure) ?? {
-      cause: `The row "${id}" (${shownPlace(name)}) threw while it loaded: ${message}`,
+      code: 'row-threw',
+      cause: `The row "${id}" (${shownPlace(name)}) threw while it loaded: ${error}`,
       cure: 'Mend that error, or give the plugin the config or environment that it needs.',
+      file: /^ENOENT: .*? '(\/.*)'/.exec(error)?.[1],
     }
-  return { ...diagnosis, place: diagnosis.place ?? placeIn(trace, runtime), row: id }
+  const ownFile = failure.file && !failure.file.startsWith(runtime.root) ? shownPlace(failure.file) : undefined
+  return { ...finding, place: finding.place ?? placeIn(trace, runtime) ?? ownFile, row: id }
 }
 
-function missingModule({ id, name, message, trace }: RowFailure): Diagnosis | undefined {
-  const requirer = /^Require stack:\n- (.*)/m.exec(trace)?.[1]
+function missingModule({ id, name, error, trace }: Failure): Finding | undefined {
+  const requirer = /^Require stack:\n- (.*)/m.exec(`${error}\n${trace}`)?.[1]
   const [, missing, importer = requirer] =
-    /^Cannot find (?:module|package) '(.*?)'(?: imported from (.*))?/.exec(message) ?? []
+    /^Cannot find (?:module|package) '(.*?)'(?: imported from (.*))?/.exec(error) ?? []
   if (missing === undefined) return undefined
-  const isRowsOwn = importer?.endsWith('/')
+  const isRowsOwn = importer === undefined || importer.endsWith('/') || missing === name
   if (isRowsOwn && name.startsWith('.')) {
     return {
+      code: 'missing-file',
       cause: `The row "${id}" names ${name}, which DSH did not find: it looked for ${missing}.`,
-      cure: "Check the spelling. On DSH 0.1 a relative name starts at the profile's folder. Use the package's name, or an absolute path.",
+      cure: "Check the spelling. A relative name starts at its patch file, and on DSH 0.1 at the profile's folder. A package's name or an absolute path works on both.",
     }
   }
-  const place = importer && !isRowsOwn ? shownPlace(importer) : undefined
-  if (/^[./]/.test(missing)) {
-    const cause = `The row "${id}" needs the file ${shownPlace(resolve(dirname(importer ?? '.'), missing))}, which is missing.`
-    return { cause, cure: 'Correct the path, with its extension, or build the file.', place }
+  const isFile = /^[./]/.test(missing)
+  const place = isRowsOwn ? undefined : placeOfText(importer, isFile ? `/${missing.split('/').at(-1)}` : missing)
+  if (isFile) {
+    const file = resolve(dirname(importer ?? '.'), missing)
+    const cause = `The row "${id}" needs the file ${shownPlace(file)}, which is missing.`
+    return {
+      code: 'missing-file',
+      cause,
+      cure: 'Correct the path, with its extension, or build the file.',
+      place,
+      file,
+    }
   }
-  const cure = isRowsOwn
-    ? 'Correct the row\'s "name", or install that package with "dsh plugin add".'
-    : 'List it under "dependencies" in package.json, and install it. Users get neither dev nor peer dependencies.'
-  return { cause: `The row "${id}" needs the package "${missing}", which is not installed.`, cure, place }
+  const cause = `The row "${id}" needs the package "${missing}", which is not installed.`
+  return { code: 'missing-package', cause, cure: cureForPackage(missing, isRowsOwn ? undefined : importer), place }
 }
 
-function byteOrderMark({ id, trace }: RowFailure): Diagnosis | undefined {
-  if (!trace.includes("Unexpected token '\uFEFF'")) return undefined
+function cureForPackage(name: string, importer: string | undefined): string {
+  if (importer === undefined) return 'Correct the row\'s "name", or install that package with "dsh plugin add".'
+  const own = nearestPackage(importer)
+  return own?.manifest.dependencies?.[name]
+    ? `package.json lists it already: run "npm install" in ${shownPlace(own.folder)}.`
+    : 'List it under "dependencies" in package.json, and install it. Users get neither dev nor peer dependencies.'
+}
+
+function byteOrderMark({ id, error, trace }: Failure): Finding | undefined {
+  if (!(error + trace).includes("Unexpected token '\uFEFF'")) return undefined
   return {
+    code: 'byte-order-mark',
     cause: `The row "${id}" cannot read a JSON file that starts with a byte order mark, most often a plugin's package.json.`,
     cure: 'Save that file as UTF-8 with no BOM.',
   }
 }
 
+/** By Node's wording. */
 const MODULE_CURES: [RegExp, cure: string][] = [
   [/does not provide an export named/, 'Correct the import. This version of the module has no such export.'],
   [
@@ -77,49 +98,45 @@ const MODULE_CURES: [RegExp, cure: string][] = [
     /not supported in strip-only mode/,
     'Node only strips types. Use no enum, namespace or parameter property, or compile first.',
   ],
-  [/^invalid plugin, expect/, 'Export a function named apply: export function apply(ctx, config) { … }.'],
   [/is not defined by "exports"|No "exports" main/, 'Add that path to "exports" in package.json.'],
 ]
 
-function badModule(
-  { id, name, message, trace }: RowFailure,
-  dsh?: { instance: Instance },
-  runtime?: Runtime,
-): Diagnosis | undefined {
-  const cure = MODULE_CURES.find(([pattern]) => pattern.test(message))?.[1]
-  const subject = `The row "${id}" (${shownPlace(name)})`
-  if (cure) return { cause: `${subject} cannot be loaded: ${message}`, cure }
+function badModule({ id, name, error }: Failure): Finding | undefined {
+  const cure =
+    complaintOf(error)?.kind === 'not-a-plugin'
+      ? 'Export a function named apply: export function apply(ctx, config) { … }.'
+      : MODULE_CURES.find(([pattern]) => pattern.test(error))?.[1]
+  const cause = `The row "${id}" (${shownPlace(name)}) cannot be loaded: ${error}`
+  return cure === undefined ? undefined : { code: 'bad-module', cause, cure }
+}
+
+function syntaxError({ id, name, error, trace, file }: Failure, ending: Ending, runtime: Runtime): Finding | undefined {
   if (!/\bSyntaxError\b/.test(trace) || /JSON/.test(trace)) return undefined
+  const suspects = [...(file ? [file] : []), ...(sighted(ending, 'modules')[0]?.files ?? [])]
   return {
-    cause: `${subject} has a syntax error: ${message}`,
+    code: 'syntax-error',
+    cause: `The row "${id}" (${shownPlace(name)}) has a syntax error: ${error}`,
     cure: 'Correct the syntax.',
-    place: placeIn(trace, runtime) ?? syntaxErrorPlace(name, message, dsh),
+    place: placeIn(trace, runtime) ?? placeByParser(suspects, error),
   }
 }
 
 /** DSH's trace has no line for a syntax error in an ES module. Node's parser gives it, and runs nothing. */
-function syntaxErrorPlace(name: string, message: string, dsh: { instance: Instance } | undefined): string | undefined {
-  const folders = (dsh ? lastBoot(dsh).patches : []).map(dirname)
-  const own = name.startsWith('file:')
-    ? [fileURLToPath(name)]
-    : ['/', ...folders].map((folder) => resolve(folder, name))
-  const suspects = new Set([...own, ...(sightings(dsh, 'modules')[0]?.files ?? [])].filter(existsSync))
-  for (const file of suspects) {
-    const { stderr } = spawnSync(process.execPath, ['--check', file], {
-      encoding: 'utf8',
-      env: {},
-      timeout: CHECK_SYNTAX_MS,
-    })
-    if (stderr.includes(message)) return placeIn(stderr)
+function placeByParser(suspects: string[], error: string): string | undefined {
+  for (const file of new Set(suspects.filter(existsSync))) {
+    const options = { encoding: 'utf8', env: {}, timeout: CHECK_SYNTAX_MS } as const
+    const { stderr } = spawnSync(process.execPath, ['--check', file], options)
+    if (stderr.includes(error)) return placeIn(stderr)
   }
   return undefined
 }
 
-function badConfig({ id, message, trace }: RowFailure): Diagnosis | undefined {
-  if (!message.startsWith('invalid config')) return undefined
-  const issues = new Set([...trace.matchAll(/^ +- (.*?)(?: \(at [^)]*\))?$/gm)].map(([, issue]) => issue))
+function badConfig({ id, error, trace }: Failure): Finding | undefined {
+  const complaint = complaintOf(error, trace)
+  if (complaint?.kind !== 'bad-config') return undefined
   return {
-    cause: `The config of the row "${id}" is invalid: ${[...issues].join('; ').replaceAll('$.', '')}.`,
+    code: 'bad-config',
+    cause: `The config of the row "${id}" is invalid: ${complaint.issues.join('; ')}.`,
     cure: 'Set those keys. A patch replaces the whole config of a row, so it must repeat every key that the row needs.',
   }
 }

@@ -2,8 +2,8 @@
 import type { Shape } from '../in-dsh/config-shape.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import type { DataPath } from '../../files/yaml-file.ts'
-import { quoted } from '../diagnose/diagnosis.ts'
-import type { Findings } from './findings.ts'
+import { quoted } from '../diagnose/finding.ts'
+import type { Casebook } from './casebook.ts'
 import { isDisabled, placeOf, setterOf, type Tree, type TreeRow } from './tree.ts'
 
 type Mapping = Record<string, unknown>
@@ -18,7 +18,7 @@ export function configuredRows(tree: Tree): TreeRow[] {
   return tree.rows.filter((row) => setterOf(row, 'config')?.layer.examined && !setterOf(row, 'group'))
 }
 
-export function examineConfig(row: TreeRow, shape: Shape | undefined, findings: Findings): void {
+export function examineConfig(row: TreeRow, shape: Shape | undefined, casebook: Casebook): void {
   const setters = row.history.filter(({ data }) => 'config' in data)
   const [written, replaced] = setters.toReversed()
   if (!written) return
@@ -29,7 +29,7 @@ export function examineConfig(row: TreeRow, shape: Shape | undefined, findings: 
   )
 
   if (!shape && !written.layer.stock && isMapping(config) && Object.keys(config).length > 0) {
-    findings.note(
+    casebook.note(
       placeOf(written, 'config'),
       `these keys were not examined: no Config schema was found in ${row.name}.`,
     )
@@ -37,8 +37,9 @@ export function examineConfig(row: TreeRow, shape: Shape | undefined, findings: 
   for (const { path, known } of unknownKeys(config, shape ?? {}, [])) {
     if (stock.includes(String(path[0])) && (path.length === 1 || written.layer.stock)) continue
     // Some of DSH's rows refuse such a key, which would be reported twice.
-    if (row.history[0].layer.stock) findings.leftOut.add(written.data)
-    findings.add(
+    if (row.history[0].layer.stock) casebook.leftOut.add(written.data)
+    casebook.add(
+      'key-ignored',
       placeOf(written, 'config', ...path),
       `The row "${row.id}" has no config key "${path.join('.')}", so this setting does nothing.`,
       didYouMean(String(path.at(-1)), known).trim() || `The keys here are: ${known.join(', ')}.`,
@@ -51,14 +52,15 @@ export function examineConfig(row: TreeRow, shape: Shape | undefined, findings: 
   const place = placeOf(written, 'config')
   const origin = replaced.layer.bundle ?? placeOf(replaced)
   if (needed.length > 0) {
-    findings.leftOut.add(written.data)
-    findings.add(
+    casebook.leftOut.add(written.data)
+    casebook.add(
+      'config-replaced',
       place,
       `This config replaces the whole config of the row "${row.id}", and so drops ${quoted(needed)}, which the row needs.`,
       `DSH does not merge configs: repeat ${needed.length > 1 ? 'those keys' : 'that key'} here, as ${origin} has ${needed.length > 1 ? 'them' : 'it'}.`,
     )
   } else if (dropped.length > 0 && !written.layer.stock) {
-    findings.note(
+    casebook.note(
       place,
       `this replaces the whole config of "${row.id}", so ${quoted(dropped)} from ${origin} no longer applies.`,
     )

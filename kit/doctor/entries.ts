@@ -3,25 +3,30 @@ import { isMap, isScalar, isSeq } from 'yaml'
 import type { Release } from '../harness/home/kit-layer.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import type { DataPath, YamlFile } from '../../files/yaml-file.ts'
-import { describeLayer, insertedRows } from '../diagnose/layers.ts'
+import { describeLayer, insertedRows } from '../harness/boot/layers.ts'
 import { STOCK_PROFILES } from '../harness/survey/stock.ts'
-import type { Findings } from './findings.ts'
+import type { Casebook } from './casebook.ts'
 import { type Stack, stockLayers } from './stack.ts'
 import { type Miss, placeOf, type Tree, type TreeRow, type Written } from './tree.ts'
 
 /** The keys that DSH's loader reads from a row. */
 const ROW_KEYS = ['id', 'name', 'config', 'disabled', 'inject', 'group', 'isolate', 'intercept']
 
-export function examineEntries(release: Release, stack: Stack, tree: Tree, findings: Findings): void {
+export function examineEntries(release: Release, stack: Stack, tree: Tree, casebook: Casebook): void {
   for (const miss of tree.misses) {
-    findings.leftOut.add(miss.written.data)
+    casebook.leftOut.add(miss.written.data)
     if (!miss.written.layer.examined) continue
     const [cause, cure] = miss.why === 'unknown-id' ? unknownId(miss.written, release, stack, tree) : describeMiss(miss)
-    findings.add(placeOf(miss.written, miss.why === 'other-name' ? 'name' : 'id'), cause, cure)
+    casebook.add(
+      miss.why === 'repeated-id' ? 'repeated-id' : 'entry-ignored',
+      placeOf(miss.written, miss.why === 'other-name' ? 'name' : 'id'),
+      cause,
+      cure,
+    )
   }
-  for (const written of tree.written) if (written.layer.examined) examineKeys(written, findings)
-  for (const row of tree.rows) examineRepeats(row, findings)
-  for (const { file, examined } of stack.layers) if (examined) examineMerges(file, file.document.contents, [], findings)
+  for (const written of tree.written) if (written.layer.examined) examineKeys(written, casebook)
+  for (const row of tree.rows) examineRepeats(row, casebook)
+  for (const { file, examined } of stack.layers) if (examined) examineMerges(file, file.document.contents, [], casebook)
 }
 
 function describeMiss(miss: Miss): [cause: string, cure: string] {
@@ -72,7 +77,7 @@ function unknownId({ data }: Written, release: Release, { profile }: Stack, tree
   return [cause, guess || otherwise]
 }
 
-function examineKeys(written: Written, findings: Findings): void {
+function examineKeys(written: Written, casebook: Casebook): void {
   const { data, at } = written
   const isEntry = at.length === 1
   const known = isEntry && data.insert ? ['id', 'insert'] : ROW_KEYS
@@ -81,21 +86,22 @@ function examineKeys(written: Written, findings: Findings): void {
     const cure = ROW_KEYS.includes(key)
       ? 'Indent it under its row.'
       : guess || 'A plugin\'s settings belong under "config".'
-    findings.add(placeOf(written, key), `DSH ignores the key "${key}" here.`, cure)
+    casebook.add('key-ignored', placeOf(written, key), `DSH ignores the key "${key}" here.`, cure)
   }
   if (typeof data.disabled === 'string' && /^(?:false|no|off)$/i.test(data.disabled)) {
     const cause = `"${data.disabled}" is text to DSH, and any text disables the row.`
-    findings.add(placeOf(written, 'disabled'), cause, 'Write disabled: false, with no quotes.')
+    casebook.add('key-ignored', placeOf(written, 'disabled'), cause, 'Write disabled: false, with no quotes.')
   }
 }
 
 /** A later patch may well override an earlier one. Within one file, that is an oversight. */
-function examineRepeats({ id, history }: TreeRow, findings: Findings): void {
+function examineRepeats({ id, history }: TreeRow, casebook: Casebook): void {
   const entries = history.slice(1).filter(({ layer }) => layer.examined)
   for (const [index, written] of entries.entries()) {
     const earlier = entries.slice(0, index).findLast(({ layer, data }) => layer === written.layer && 'config' in data)
     if (!earlier || !('config' in written.data)) continue
-    findings.add(
+    casebook.add(
+      'entry-ignored',
       placeOf(written, 'id'),
       `The id "${id}" is repeated: this config replaces all of the one at ${placeOf(earlier)}, which DSH ignores.`,
       'Put both in one entry.',
@@ -103,14 +109,19 @@ function examineRepeats({ id, history }: TreeRow, findings: Findings): void {
   }
 }
 
-function examineMerges(file: YamlFile, node: unknown, at: DataPath, findings: Findings): void {
-  if (isSeq(node)) node.items.forEach((item, index) => examineMerges(file, item, [...at, index], findings))
+function examineMerges(file: YamlFile, node: unknown, at: DataPath, casebook: Casebook): void {
+  if (isSeq(node)) node.items.forEach((item, index) => examineMerges(file, item, [...at, index], casebook))
   for (const { key, value } of isMap(node) ? node.items : []) {
     const name = isScalar(key) ? String(key.source) : ''
-    if (name !== '<<') examineMerges(file, value, [...at, name], findings)
+    if (name !== '<<') examineMerges(file, value, [...at, name], casebook)
     else {
       const cure = 'Write the keys out, or use the alias as the whole value.'
-      findings.add(file.place([...at, name]), 'DSH reads "<<" as an ordinary key, and merges nothing.', cure)
+      casebook.add(
+        'key-ignored',
+        file.place([...at, name]),
+        'DSH reads "<<" as an ordinary key, and merges nothing.',
+        cure,
+      )
     }
   }
 }

@@ -6,8 +6,8 @@ import { messageOf } from '../../files/errors.ts'
 import { readText, shownPath } from '../../files/files.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import { parseYaml } from '../../files/yaml-file.ts'
-import { quoted } from '../diagnose/diagnosis.ts'
-import type { Findings } from './findings.ts'
+import { quoted } from '../diagnose/finding.ts'
+import type { Casebook } from './casebook.ts'
 import { isDisabled, placeOf, setterOf, type Tree, type TreeRow } from './tree.ts'
 
 const BRIDGE = /dsh-hooks-(claude-code|codex)\b/
@@ -27,33 +27,39 @@ export interface Matcher {
 }
 
 /** The matchers of the bridges that the examined patches configure. */
-export function readMatchers(tree: Tree, findings: Findings): Matcher[] {
+export function readMatchers(tree: Tree, casebook: Casebook): Matcher[] {
   const bridges = tree.rows.filter((row) => BRIDGE.test(row.name) && !isDisabled(row))
-  return bridges.flatMap((row) => matchersOf(row, findings))
+  return bridges.flatMap((row) => matchersOf(row, casebook))
 }
 
-function matchersOf(row: TreeRow, findings: Findings): Matcher[] {
+function matchersOf(row: TreeRow, casebook: Casebook): Matcher[] {
   const written = setterOf(row, 'config')
   const { configPath } = (written?.data.config ?? {}) as { configPath?: unknown }
   if (!written?.layer.examined || configPath === undefined) return []
   const place = placeOf(written, 'config', 'configPath')
   if (typeof configPath !== 'string') {
-    findings.note(place, 'the hook matchers were not examined, since only DSH evaluates !!js.')
+    casebook.note(place, 'the hook matchers were not examined, since only DSH evaluates !!js.')
     return []
   }
   const path = [resolve(configPath), resolve(dirname(written.layer.file.path), configPath)].find(existsSync)
   if (path === undefined) {
     const cause = `The hook file ${configPath} is missing, so DSH runs no hook.`
-    findings.add(place, cause, 'Correct the path. A relative one starts at the folder in which dsh is started.')
+    casebook.add(
+      'hook-file',
+      place,
+      cause,
+      'Correct the path. A relative one starts at the folder in which dsh is started.',
+    )
     return []
   }
   if (path !== resolve(configPath))
-    findings.note(place, `${configPath} is found only if dsh starts in the folder of this patch.`)
+    casebook.note(place, `${configPath} is found only if dsh starts in the folder of this patch.`)
   try {
     // As the bridge reads it, so a BOM is a fault.
     JSON.parse(readFileSync(path, 'utf8'))
   } catch (error) {
-    findings.add(
+    casebook.add(
+      'hook-file',
       shownPath(path),
       `DSH cannot read this hook file, and runs no hook: ${messageOf(error)}`,
       'Save it as plain JSON, with no BOM and no comments.',
@@ -83,11 +89,11 @@ export async function examineMatchers(
   runtime: Runtime,
   matchers: Matcher[],
   tools: string[],
-  findings: Findings,
+  casebook: Casebook,
 ): Promise<void> {
   for (const { pattern, place, bridge, dialect } of matchers) {
     if (!runtime.package(bridge)) {
-      findings.note(place, `this matcher was not examined, since ${bridge} is not installed beside DSH.`)
+      casebook.note(place, `this matcher was not examined, since ${bridge} is not installed beside DSH.`)
       continue
     }
     const { matchesMatcher } = await runtime.import<Protocol>(PROTOCOL, bridge)
@@ -96,7 +102,12 @@ export async function examineMatchers(
     if (!tools.some(matches)) {
       const guess = words.map((word) => didYouMean(word, tools)).find(Boolean)
       const cure = `Matching is case-sensitive.${guess ?? ` The tools are: ${tools.join(', ')}.`}`
-      findings.add(place, `The hook matcher "${pattern}" matches no tool, so its hooks never run.`, cure)
+      casebook.add(
+        'hook-matcher',
+        place,
+        `The hook matcher "${pattern}" matches no tool, so its hooks never run.`,
+        cure,
+      )
       continue
     }
     const missed = tools.filter(
@@ -104,6 +115,11 @@ export async function examineMatchers(
     )
     if (missed.length === 0) continue
     const cure = 'Matching is case-sensitive: write the names in lower case.'
-    findings.add(place, `The hook matcher "${pattern}" misses ${quoted(missed)}, so its hooks do not run there.`, cure)
+    casebook.add(
+      'hook-matcher',
+      place,
+      `The hook matcher "${pattern}" misses ${quoted(missed)}, so its hooks do not run there.`,
+      cure,
+    )
   }
 }

@@ -5,7 +5,7 @@ import { readPackage } from '../runtimes/packages.ts'
 import { type Release, withNeeds } from '../harness/home/kit-layer.ts'
 import { shownPath } from '../../files/files.ts'
 import { parseYaml, type YamlFile } from '../../files/yaml-file.ts'
-import { bundleLayer, bundlesOf, type Layer } from '../diagnose/layers.ts'
+import { bundleLayer, bundlesOf, type Layer } from '../harness/boot/layers.ts'
 import { STOCK_PROFILES } from '../harness/survey/stock.ts'
 import { usersPackage } from './packages.ts'
 

@@ -1,7 +1,7 @@
 // Applies layers by DSH's own rules, and remembers where each row and value came from.
 import type { PatchEntry, Row } from '../harness/home/patch.ts'
 import type { DataPath } from '../../files/yaml-file.ts'
-import { rowsIn } from '../diagnose/layers.ts'
+import { rowsIn } from '../harness/boot/layers.ts'
 import type { StackedLayer } from './stack.ts'
 
 /** An entry or an inserted row, where it is written. */

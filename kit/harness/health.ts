@@ -5,11 +5,20 @@ import { withInstance } from './open.ts'
 import { tail } from '../process/errors.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 
+const trials = new Map<string, Promise<void>>()
+
 /**
  * Throws unless this DSH boots with none of the user's files and takes a turn as far as the model.
  * `--dump-config` would prove nothing: it works on installs that cannot boot.
  */
 export function assertBoots(runtime: Runtime, profile = 'headless'): Promise<void> {
+  const key = `${profile} ${runtime.folder}`
+  const trial = trials.get(key) ?? tryBoot(runtime, profile)
+  trials.set(key, trial)
+  return trial
+}
+
+function tryBoot(runtime: Runtime, profile: string): Promise<void> {
   return withInstance(runtime, { model: ['hi'] }, async (instance) => {
     const { model } = instance
     const cause = await runHeadless(instance, 'Say hi.', { profile }).then(

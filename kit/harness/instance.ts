@@ -27,6 +27,10 @@ import { BUNDLES, findStockRow, rowsOf } from './home/stock-rows.ts'
 import { defaults } from '../process/defaults.ts'
 import { addOnHook } from './home/add-ons.ts'
 import { listAsBundles } from './home/as-bundles.ts'
+import type { Boot } from './boot/layers.ts'
+
+/** Notes what users' code registers, throws and logs. A launch with `plugins` has it; give it to any other in `imports`. */
+export const PLUGIN_WATCH: string = kitModule('kit/in-dsh/plugin-watch')
 
 /** A profile and the patch files of one boot. */
 export interface Composition {
@@ -41,8 +45,9 @@ export interface Plan {
   /** The command as messages show it. */
   label: string
   launch: Launch
-  /** The profile and the patch files, where the kit composed them. */
-  composition?: Composition
+  boot?: Boot
+  /** How many of its incidents earlier Runs hold. */
+  incidentsRead: number
   timeoutMs: number
   /** What the kit's code inside the process has reported so far. */
   reports(): Report[]
@@ -121,7 +126,11 @@ export class Instance {
   planBoot(composition: Composition, appArgs: string[], launch: Launch, extra: Partial<Settings> = {}): Plan {
     const { profile, patches, subjects } = composition
     const args = ['--profile', profile, ...patches.flatMap((patch) => ['--patch', patch]), ...appArgs]
-    return Object.assign(this.plan(args, launch, { subjects, ...extra }), { composition })
+    const imports = [...new Set([...(subjects.length > 0 ? [PLUGIN_WATCH] : []), ...(launch.imports ?? [])])]
+    const boot = { ...composition, home: this.home.path, kitFolder: this.root.at('kit') }
+    // Not enumerable, or a Run that is printed or compared would drag the whole runtime along.
+    const described = Object.defineProperty(boot, 'runtime', { value: this.runtime }) as Boot
+    return Object.assign(this.plan(args, { ...launch, imports }, { subjects, ...extra }), { boot: described })
   }
 
   /** Plans `dsh` with exactly these arguments. */
@@ -165,6 +174,7 @@ export class Instance {
       command: { ...program, cwd, env },
       label: commandLine(['dsh', ...args]),
       launch,
+      incidentsRead: 0,
       timeoutMs: launch.timeoutMs ?? defaultTimeoutMs(),
       reports: () =>
         (this.root.read(reportFile) ?? '')

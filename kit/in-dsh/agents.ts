@@ -47,8 +47,13 @@ async function agentOptions(ctx: Context): Promise<AgentOptions> {
 /** The events that a task added to its session, and to those of its subagents. */
 export type Added = Record<'events' | 'delegated', SessionEvent[]>
 
-/** Runs one task until the agent is idle and, where the stock runner waits for them, its subagents are done. */
-export async function runTask(ctx: Context, agent: Agent, task: string): Promise<Added> {
+export function runTask(ctx: Context, agent: Agent, task: string): Promise<Added> {
+  const message = createUserMessage({ content: [{ type: 'text', text: task }], source: { kind: 'user' } })
+  return runToIdle(ctx, agent, () => agent.followup(message))
+}
+
+/** Calls `start`, and waits until the agent is idle and, where the stock runner waits for them, its subagents are done. */
+export async function runToIdle(ctx: Context, agent: Agent, start: () => unknown): Promise<Added> {
   // After a signal the context is disposed and hands out no more services.
   const { sessions } = ctx
   const subagents = ctx.get('subagents') as { waitForChildren?(agent: Agent): Promise<boolean> } | undefined
@@ -63,7 +68,7 @@ export async function runTask(ctx: Context, agent: Agent, task: string): Promise
       added.delegated.push(event)
     }
   })
-  agent.followup(createUserMessage({ content: [{ type: 'text', text: task }], source: { kind: 'user' } }))
+  await start()
   for (let isOver = false; !isOver;) {
     await agent.whenIdle()
     const idleAt = agent.session.seq

@@ -30,6 +30,17 @@ export function usersPlace(): string | undefined {
   return frame && `${frame.file}:${frame.line}`
 }
 
+/** `file:line` of the nearest frame of users' code in an error's own stack. */
+export function placeOfError(error: unknown): string | undefined {
+  const stack = error instanceof Error ? (error.stack ?? '') : ''
+  const places = [
+    ...stack.matchAll(/^ +at (?:.*? \(|async )?((?:file:\/\/)?\/.*?\.[cm]?[jt]s)(?:\?.*)?:(\d+):\d+\)?$/gm),
+  ]
+  return places
+    .map(([, url = '', line]) => ({ file: pathOf(url), line }))
+    .flatMap(({ file, line }) => (isUsers(file) && !file.startsWith(import.meta.dirname) ? `${file}:${line}` : []))[0]
+}
+
 export function pathOf(url: string): string {
   return url.startsWith('file:') ? fileURLToPath(url) : url
 }

@@ -3,7 +3,7 @@
 import { subscribe } from 'node:diagnostics_channel'
 import type { ClientRequest } from 'node:http'
 import { Socket } from 'node:net'
-import { recordRequest } from './stubs.ts'
+import { currentMoment, type Moment, recordRequest } from './stubs.ts'
 
 interface Target {
   host?: string
@@ -12,9 +12,16 @@ interface Target {
   lookup?: { name: string }
 }
 
+interface Announced {
+  address: string
+  method: string
+  url: string
+  moment: Moment
+}
+
 const allowed = new Set<string>()
 /** The requests that nothing has answered or blocked yet. A client announces each before it connects, or in the same tick. */
-const announced: { address: string; method: string; url: string }[] = []
+const announced: Announced[] = []
 
 export const MODEL_URL = new URL(process.env.DEEPSEEK_BASE_URL ?? '')
 
@@ -28,12 +35,13 @@ export function addressOf({ hostname, port, protocol }: URL): string {
 
 function announce(method: string, url: string): void {
   const address = URL.canParse(url) && addressOf(new URL(url))
-  if (address && !allowed.has(address)) announced.push({ address, method, url })
+  if (address && address !== addressOf(MODEL_URL)) announced.push({ address, method, url, moment: currentMoment() })
 }
 
 /** Takes the oldest request for an address off the list, so that a later connection is not mistaken for it. */
-export function takeAnnounced(address: string): { method: string; url: string } | undefined {
-  const index = announced.findIndex((request) => request.address === address)
+export function takeAnnounced(address: string, url?: string): Announced | undefined {
+  const exact = announced.findIndex((request) => request.url === url)
+  const index = exact === -1 ? announced.findIndex((request) => request.address === address) : exact
   return index === -1 ? undefined : announced.splice(index, 1)[0]
 }
 
@@ -48,8 +56,9 @@ function block(socket: Socket, address: string): Socket {
   // While it is set, a write waits for the connection and does not fail with an error of its own.
   Object.assign(socket, { connecting: true })
   setImmediate(() => {
-    const { method, url } = takeAnnounced(address) ?? { method: 'CONNECT', url: `tcp://${address}` }
-    recordRequest({ method, url, headers: {}, body: '', blocked: true })
+    const unannounced = { method: 'CONNECT', url: `tcp://${address}`, moment: currentMoment() }
+    const { method, url, moment } = takeAnnounced(address) ?? unannounced
+    recordRequest({ method, url, headers: {}, body: '', blocked: true }, moment)
     socket.destroy(Object.assign(new Error(`dsh-kit blocked ${method} ${url}: no stub fits`), { code: 'ECONNREFUSED' }))
   })
   return socket

@@ -3,28 +3,8 @@ import module from 'node:module'
 import SystemPrompt from '@deepseek-ai/dsh-system-prompt'
 import Tools from '@deepseek-ai/dsh-tools'
 import { isUsers, pathOf, usersPlace } from './call-site.ts'
-import { report } from './settings.ts'
-
-/** A tool definition as a plugin gave it to `defineTool` or `register`. */
-export interface ToolSighting {
-  kind: 'tool'
-  name: string
-  place?: string
-  /** The fields of the definition. */
-  fields: string[]
-  /** Each of its texts that holds `{{`, by path. */
-  templates: Record<string, string>
-  /** The first part of `parameters` that JSON cannot hold. */
-  notJson?: string
-  /** Why DSH threw it out. */
-  refusal?: string
-}
-
-export type Sighting =
-  | ToolSighting
-  | { kind: 'prompt'; name: string; place?: string }
-  | { kind: 'modules'; files: string[] }
-  | { kind: 'result'; name: string; notJson: string }
+import './error-watch.ts'
+import { report, type Sighting } from './settings.ts'
 
 type Definition = Record<string, unknown>
 
@@ -35,7 +15,7 @@ const told = new Set<string>()
 /** Once each, since a warm process registers the same per-agent tools for every session. */
 function tell(sighting: Sighting): void {
   const key = JSON.stringify(sighting)
-  if (!told.has(key)) report({ type: 'note', topic: 'sighting', data: sighting })
+  if (!told.has(key)) report({ type: 'sighting', sighting })
   told.add(key)
 }
 
@@ -125,7 +105,8 @@ for (const method of ['section', 'context']) {
 
 // A syntax error in an ES module names no file, but it is among the last that were resolved.
 const modules: string[] = []
-process.on('uncaughtExceptionMonitor', () => tell({ kind: 'modules', files: modules.slice(-SUSPECTS) }))
+const tellModules = (): void => tell({ kind: 'modules', files: modules.slice(-SUSPECTS) })
+process.on('uncaughtExceptionMonitor', tellModules).on('exit', tellModules)
 
 // `defineTool` is a bare export, so users' imports get the same module with that one function wrapped.
 module.registerHooks({

@@ -46,7 +46,37 @@ export interface RowState {
   ranges?: Record<string, string>
 }
 
+/** A tool definition as a plugin gave it to `defineTool` or `register`. */
+export interface ToolSighting {
+  kind: 'tool'
+  name: string
+  place?: string
+  /** The fields of the definition. */
+  fields: string[]
+  /** Each of its texts that holds `{{`, by path. */
+  templates: Record<string, string>
+  /** The first part of `parameters` that JSON cannot hold. */
+  notJson?: string
+  /** Why DSH threw it out. */
+  refusal?: string
+}
+
+export type Sighting =
+  | ToolSighting
+  | { kind: 'prompt'; name: string; place?: string }
+  | { kind: 'modules'; files: string[] }
+  | { kind: 'commands'; names: string[] }
+  | { kind: 'result'; name: string; notJson: string }
+
+/** An error of users' code that DSH caught, or a line that such code logged. */
+export type Incident = { text: string; place?: string; row?: string } & (
+  | { kind: 'caught'; during: string }
+  | { kind: 'logged'; level: string }
+)
+
 export type Report =
+  | { type: 'sighting'; sighting: Sighting }
+  | { type: 'incident'; incident: Incident }
   | { type: 'rows'; rows: RowState[] }
   | { type: 'refusal'; text: string }
   | { type: 'started'; pid: number }

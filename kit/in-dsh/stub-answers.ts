@@ -1,9 +1,12 @@
-// Plays the stage's parts inside the agent loop: the person who approves, and the tools that are only replayed.
+// Stands in for the person who approves and answers, and for the tools that are only replayed.
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ToolDefinition, ToolExecutionResult } from '@deepseek-ai/dsh-tools'
 import type {} from '@deepseek-ai/dsh-user-approval'
 import { countOnce, currentStubs, type RecordedResult } from './stubs.ts'
+import { commandNames } from './commands.ts'
+import { afterLoad } from './loader.ts'
+import { report } from './settings.ts'
 
 export const name = 'kit-stub-answers'
 export const inject = ['tools']
@@ -18,7 +21,8 @@ const AS_TEXT = {
   presentResult: undefined,
 } satisfies Partial<ToolDefinition>
 
-export function apply(ctx: Context): void {
+export function apply(ctx: Context, { answersQuestions }: { answersQuestions: boolean }): void {
+  if (answersQuestions) answerQuestions(ctx)
   ctx.on('approval/request', async (_request, next) => {
     const { approvals } = currentStubs()
     const answer = Array.isArray(approvals) ? approvals[countOnce('approvals')] : approvals
@@ -26,10 +30,11 @@ export function apply(ctx: Context): void {
   })
 
   // When an agent first runs, every plugin has given it its tools, and no request has listed them yet.
-  const staged = new WeakSet<Agent>()
+  const prepared = new WeakSet<Agent>()
   ctx.on('agent/status', ({ agent, status }) => {
-    if (status !== 'running' || staged.has(agent)) return
-    staged.add(agent)
+    if (status !== 'running' || prepared.has(agent)) return
+    prepared.add(agent)
+    report({ type: 'sighting', sighting: { kind: 'commands', names: commandNames(ctx, agent) } })
     for (const tool of Object.keys(currentStubs().replay)) standIn(ctx, agent, tool)
   })
 
@@ -48,6 +53,29 @@ export function apply(ctx: Context): void {
     if (!taken.has(call)) taken.set(call, replay[call.name]?.[countOnce(`replay ${call.name}`)] ?? usedUp)
     return taken.get(call)
   }
+}
+
+interface Questions {
+  questions: { id: string; question: string; options?: { label: string }[] }[]
+}
+
+/** DSH 0.2 asks through an event. On 0.1 the service has one provider, which the web app may have taken. */
+function answerQuestions(ctx: Context): void {
+  const ask = async ({ questions }: Questions): Promise<object> => ({
+    answers: questions.map(({ id, question, options = [] }) => {
+      const answer = currentStubs().answers?.[countOnce('answers')]
+      if (answer === undefined) throw new Error(`dsh-kit has no answer left for "${question}". Add one to "answers".`)
+      const given = [answer].flat()
+      const selected = given.filter((text) => options.some(({ label }) => label === text))
+      const custom = given.filter((text) => !selected.includes(text)).join(', ')
+      return { id, selected, ...(custom && { custom }) }
+    }),
+  })
+  ctx.on('user-questions/request' as never, ask as never, { ...FIRST, global: true })
+  afterLoad(ctx, () => {
+    const service = ctx.get('userQuestions') as object | undefined
+    if (service && 'registerProvider' in service) Object.assign(service, { provider: { ask } })
+  })
 }
 
 function standIn(ctx: Context, agent: Agent, tool: string): void {

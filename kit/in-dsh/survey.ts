@@ -1,6 +1,7 @@
 // Reports what a booted profile offers. It sends nothing to a model.
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-loader'
+import * as sessions from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-tools'
 import { AGENT_SERVICES, createAgent } from './agents.ts'
 import { type Shape, shapeOf } from './config-shape.ts'
@@ -12,6 +13,8 @@ export interface Survey {
   services: Record<string, string>
   /** The services that each row's module, and each module asked for, waits for. */
   needs: Record<string, string[]>
+  /** The types of session event that this DSH knows. */
+  eventTypes: string[]
   /** The tools of a new agent; absent where none can be made. */
   tools?: string[]
   /** The `Config` schema of each module asked for that has one. */
@@ -43,7 +46,8 @@ async function survey(ctx: Context, modules: string[]): Promise<Survey> {
     if (plugin?.Config) shapes[module] = shapeOf(plugin.Config)
     if (Array.isArray(plugin?.inject)) needs[module] ??= plugin.inject
   }
-  return { services, needs, shapes, tools: await toolNames(ctx).catch(() => undefined) }
+  const eventTypes = [...(Reflect.get(sessions, 'KNOWN_SESSION_EVENT_TYPES') ?? [])]
+  return { services, needs, shapes, eventTypes, tools: await toolNames(ctx).catch(() => undefined) }
 }
 
 async function toolNames(ctx: Context): Promise<string[] | undefined> {

@@ -6,18 +6,32 @@ import type { Stubs } from '../in-dsh/stubs.ts'
 import { show } from '../testing/checks.ts'
 import { StubFiles } from '../harness/home/stub-files.ts'
 import type { Draft, DraftTurn } from './draft.ts'
+import { diagnoseBoot, diagnoseFailedWait, type Finding } from '../diagnose/index.ts'
+import { ProcessError } from '../process/errors.ts'
+
+/** DSH does not run with the plugins, or runs without them. */
+export class BrokenPlugin extends Error {
+  readonly findings: Finding[]
+
+  constructor(findings: Finding[]) {
+    super('a plugin does not start')
+    this.findings = findings
+  }
+}
 
 /** Opens a handle whose processes reach no server but the model. */
 async function withStubs<Value>(
-  stage: Stubs,
+  stubs: Stubs,
   launch: Launch,
   work: (dsh: Dsh, launch: Launch, files: StubFiles) => Promise<Value>,
 ): Promise<Value> {
   const dsh = await openDsh()
   try {
     const files = new StubFiles(dsh.instance)
-    files.set(stage)
-    return await work(dsh, mergeLaunch(launch, files.launch([stage])), files)
+    files.set(stubs)
+    return await work(dsh, mergeLaunch(launch, files.launch([stubs])), files)
+  } catch (error) {
+    throw error instanceof ProcessError ? new BrokenPlugin(await diagnoseFailedWait(error, dsh.instance)) : error
   } finally {
     await dsh.close()
   }
@@ -28,8 +42,10 @@ export async function toolsOf(plugins: Plugin[]): Promise<Set<string>> {
   const offeredWith = (mounted: Plugin[]): Promise<string[]> =>
     withStubs({ http: [], replay: {} }, { plugins: mounted }, async (dsh, launch) => {
       dsh.model.script(['Hi.'])
-      const { requests } = await (await dsh.warm(launch)).run('Say hi.')
-      return requests[0]?.tools.map(({ name }) => name) ?? []
+      const run = await (await dsh.warm(launch)).run('Say hi.')
+      const broken = await diagnoseBoot(run, dsh.instance.runtime)
+      if (broken.length > 0) throw new BrokenPlugin(broken)
+      return run.requests[0]?.tools.map(({ name }) => name) ?? []
     })
   const [stock, all] = await Promise.all([offeredWith([]), offeredWith(plugins)])
   return new Set(all.filter((name) => !stock.includes(name)))
@@ -46,7 +62,7 @@ export async function rehearse(draft: Draft, plugins: Plugin[]): Promise<void> {
       const run = await warm.run(turn.task, { sessionId: 'rehearsal' })
       reconcile(turn, run, dsh.instance.root.path, (gap) => draft.gaps.push(`Turn ${index + 1}: ${gap}`))
     }
-    for (const url of new Set(files.takeRequests().map((request) => request.url.replace(/\?.*/s, '')))) {
+    for (const url of new Set(files.requestsOf().map((request) => request.url.replace(/\?.*/s, '')))) {
       draft.http.push({ url, error: true })
       draft.gaps.push(`A log holds no HTTP answers, so requests to ${url} fail. Put the real answer under "http".`)
     }

@@ -9,10 +9,11 @@ export interface RecordedPlugin {
 }
 
 /** The draft as a `*.dsh.yaml` file that stands in `folder`, with its gaps as the opening comment. */
-export function scenarioText(draft: Draft, plugins: RecordedPlugin[], folder: string): string {
+export function scenarioText(draft: Draft, plugins: RecordedPlugin[], dsh: string, folder: string): string {
   const { permission, approvals, files, http, replay, executed, gaps } = draft
   const turns = draft.turns.map((turn) => turnData(turn, executed))
   const setUp = {
+    dsh,
     plugins: plugins.map(({ use, config }) => {
       const path = relative(folder, resolve(use)).replace(/^(?!\.\.\/)/, './')
       return config === undefined ? path : { use: path, config }

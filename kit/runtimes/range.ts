@@ -62,6 +62,6 @@ function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-function nearestPackage(path: string): InstalledPackage | undefined {
+export function nearestPackage(path: string): InstalledPackage | undefined {
   return readPackage(path) ?? (dirname(path) === path ? undefined : nearestPackage(dirname(path)))
 }

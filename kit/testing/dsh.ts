@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import * as unasked from './unasked.ts'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { MockServer } from '../../mock-llm/index.ts'
@@ -23,9 +22,6 @@ import { resolveRuntime } from '../runtimes/resolve.ts'
 import { readSessionLogs, type SessionLog } from '../harness/session/log.ts'
 import type { HttpRequest, HttpStub } from '../in-dsh/stubs.ts'
 import { validateValue } from '../../files/validate.ts'
-import { checksOf, judgeEffects } from './expect/judge.ts'
-import { describeFailures, judgeRun, validated } from './expect/run.ts'
-import { expectedFailures } from './expect/sequences.ts'
 import type { Expectations } from './expect/types.ts'
 import { httpStubSchema } from './http-schema.ts'
 import { Reopener } from './reopen.ts'
@@ -34,6 +30,8 @@ import { transcriptOf } from './transcript.ts'
 import { openInstance } from '../harness/open.ts'
 import { defaults } from '../process/defaults.ts'
 import type { PythonSdk } from '../runtimes/python-sdk.ts'
+import { assertRun } from './assert.ts'
+import { chooseDsh } from '../runtimes/choose.ts'
 
 export interface DshOptions extends InstanceOptions {
   /** Answers to DSH's outbound requests. With this list, even an empty one, any other request is blocked. */
@@ -43,11 +41,26 @@ export interface DshOptions extends InstanceOptions {
 /** Opens a temporary DSH home and workspace, with a scripted model. Close it, or declare it with `await using`. */
 export async function openDsh({ http, ...options }: DshOptions = {}): Promise<Dsh> {
   const stubs = http && { http: validateValue(z.array(httpStubSchema), http, 'http'), replay: {} }
-  const instance = await openInstance(await resolveRuntime(options.dsh), options)
+  const instance = await openInstance(
+    await resolveRuntime(options.dsh ?? defaults().runtime ?? unnamed(options)),
+    options,
+  )
   if (!stubs) return new Dsh(instance, options)
   const files = new StubFiles(instance)
   files.set(stubs)
   return new Dsh(instance, mergeLaunch(options, files.launch([stubs])), files)
+}
+
+const hinted = new Set<string>()
+
+/** A program that names no DSH keeps the one that it was written for, and is told once how to choose. */
+function unnamed({ plugins = [] }: DshOptions): string {
+  const paths = plugins.map((plugin) => (typeof plugin === 'string' ? plugin : plugin.use))
+  const { dsh, hint } = chooseDsh({ stance: 'stored', plugins: paths })
+  if (hint && !hinted.has(hint))
+    console.error(`dsh-kit: ${hint.replace('with --dsh', 'with the option "dsh", with DSH_KIT_DSH')}`)
+  if (hint) hinted.add(hint)
+  return dsh
 }
 
 /** Starts real DSH processes that share one home, one workspace and one model, and judges what they did. */
@@ -66,7 +79,6 @@ export class Dsh {
   #closed: Promise<void> | undefined
   #kept = false
   readonly #stubs: StubFiles | undefined
-  readonly #requests: HttpRequest[] = []
 
   /** @internal */
   constructor(instance: Instance, options: DshOptions, stubs?: StubFiles) {
@@ -162,35 +174,13 @@ export class Dsh {
 
   /** The outbound requests so far. They are seen only with the option `http`. */
   get httpRequests(): HttpRequest[] {
-    this.#requests.push(...(this.#stubs?.takeRequests() ?? []))
-    return [...this.#requests]
+    return (this.#stubs?.requestsOf() ?? []).map(({ edition: _edition, step: _step, ...request }) => request)
   }
 
   /** Throws unless the run meets the expectations, and passes all that a scenario is checked for without asking. */
-  async assert(run: Run, expectations: Expectations = {}): Promise<void> {
-    const expected = validated(expectations)
-    if (expected.http && !this.#stubs)
-      throw new Error('Requests are seen only if openDsh is given "http". Give it http: [].')
-    const neverBooted = unasked.neverBooted(run)
-    const checks = judgeRun({ exit: 0, ...expected }, run, this)
-    if (!(neverBooted && unasked.expectsFailedBoot(expected)))
-      checks.unshift(await unasked.checkRows(run.stderr, this, neverBooted))
-    if (!neverBooted) {
-      checks.push(
-        ...checksOf(judgeEffects(expected, this.workspace, this.httpRequests)),
-        unasked.checkOffered(run, [expected], this),
-        unasked.checkToolErrors(run, expectedFailures(expected, run), this),
-        unasked.checkScript(run, this.model.unusedSteps()),
-        unasked.checkStubbed(this.httpRequests),
-        unasked.checkEnding(run),
-      )
-    }
-    // A session that a live process holds is not another's to open.
-    if (run.sessionId && run.exit !== null) {
-      const reopener = new Reopener(this.instance, this.#options)
-      checks.push(unasked.checkReopened(await reopener.failureOf(run.sessionId).finally(() => reopener.close())))
-    }
-    if (checks.some(({ ok }) => !ok)) throw new Error(describeFailures(checks, run))
+  assert(run: Run, expectations: Expectations = {}): Promise<void> {
+    const reopener = new Reopener(this.instance, this.#options)
+    return assertRun(this.instance, run, expectations, { http: this.#stubs && this.httpRequests, reopener })
   }
 
   /** The run's tasks, replies, calls and results, as text that is the same every time. */

@@ -20,6 +20,7 @@ export const httpStubSchema = z
     delayMs: z.int().min(0).max(LONGEST_DELAY_MS).optional(),
     once: z.boolean().optional().describe('Answer one request, and leave the next to a later stub.'),
     error: z.boolean().optional().describe('Fail as the network would.'),
+    model: z.boolean().optional().describe('Hand the request to the scripted model.'),
     passthrough: z.boolean().optional().describe('Let the request reach the real server.'),
   })
   .refine((stub) => stub.body === undefined || stub.json === undefined, 'give "body" or "json", not both.')
@@ -28,6 +29,7 @@ export const httpStubSchema = z
     'an answer with this status has no body. Remove it.',
   )
   .refine(
-    (stub) => [stub.error, stub.passthrough, ANSWER_KEYS.some((key) => key in stub)].filter(Boolean).length <= 1,
-    'a stub answers, fails ("error") or passes through. Keep one of the three.',
+    (stub) =>
+      [stub.error, stub.passthrough, stub.model, ANSWER_KEYS.some((key) => key in stub)].filter(Boolean).length <= 1,
+    'a stub answers, fails ("error"), passes through or goes to the model. Keep one of those.',
   )

@@ -1,5 +1,6 @@
 import type { Instance } from '../harness/instance.ts'
-import { resultOf, type SessionEvent, textOf } from '../harness/session/events.ts'
+import type { SessionEvent } from '../harness/session/events.ts'
+import { type Happening, storyOf } from '../harness/session/story.ts'
 import { redact } from '../secrets/redact.ts'
 
 const VARYING: [RegExp, string][] = [
@@ -16,7 +17,7 @@ export function transcriptOf(
   instance: Instance,
   workspace = instance.workspace.path,
 ): string {
-  const entries = events.flatMap(entriesOf).filter(([, text]) => text !== '')
+  const entries = storyOf(events).flatMap(entriesOf)
   let text = redact(entries.map(([label, body]) => `${label}: ${body}\n`.replace(/\n(?!$)/g, '\n  ')).join(''))
   const places = { '<workspace>': workspace, '<home>': instance.home.path, '<temp>': instance.root.path }
   for (const [name, path] of Object.entries(places)) text = text.replaceAll(path, name)
@@ -24,13 +25,9 @@ export function transcriptOf(
   return text
 }
 
-function entriesOf(event: SessionEvent): [label: string, text: string][] {
-  const { type, data } = event
-  if (type === 'user/message') return data.source?.kind === 'user' ? [['user', textOf(data.content)]] : []
-  if (type === 'assistant/message') return [['assistant', textOf(data.message.content)]]
-  if (type === 'tool/call') return [['call', `${data.name} ${data.arguments}`]]
-  if (type === 'turn/end') return [['end', [data.reason.kind, data.reason.error?.code].filter(Boolean).join(' ')]]
-  if (type !== 'tool/result') return []
-  const { error, result } = resultOf(event)
-  return [[error ? 'error' : 'result', result || '(empty)']]
+function entriesOf(happening: Happening): [label: string, text: string][] {
+  const { kind, text } = happening
+  if (kind === 'reasoning' || kind === 'event') return []
+  if (kind === 'end') return [[kind, [happening.end.kind, happening.end.error?.code].filter(Boolean).join(' ')]]
+  return [[kind === 'result' && happening.failed ? 'error' : kind, text]]
 }

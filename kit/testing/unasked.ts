@@ -1,29 +1,49 @@
-// What every run is checked for, whether or not its author thought of it.
-import type { Dsh } from './dsh.ts'
-import { tail } from '../process/errors.ts'
+// What every run is checked for, whether or not its author thought of it. Scenarios and `dsh.assert` both call these.
+import { didYouMean } from '../../files/nearest.ts'
+import * as diagnose from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
+import { distinct } from '../diagnose/finding.ts'
 import type { Ending, Run } from '../harness/run.ts'
 import type { ToolCall } from '../harness/session/events.ts'
 import type { HttpRequest } from '../in-dsh/stubs.ts'
-import { didYouMean } from '../../files/nearest.ts'
+import { tail } from '../process/errors.ts'
 import type { Check } from '../report/results.ts'
-import { redact } from '../secrets/redact.ts'
-import * as diagnose from '../diagnose/index.ts'
+import { findingText } from '../report/wording.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import { redactDeep } from '../secrets/redact.ts'
+import { withoutExpected } from './expect/failed-boot.ts'
 import { offeredTools } from './expect/judge.ts'
-import type { SeenCalls } from './expect/sequences.ts'
 import { listOf } from './expect/text.ts'
 import type { Expectations } from './expect/types.ts'
 
-const { explain } = diagnose
+/** Each check's name, and what it asks for. */
+const CHECKS = {
+  'every row activated': 'DSH boots with every row active, and does not crash',
+  'the process ended by itself': 'DSH shuts down with nothing left open',
+  'the process exited with 0': '0',
+  'the turn ran': 'DSH runs the turn',
+  'the command ran': 'the command exists, and gives no error that is not expected',
+  'each scripted tool was offered': 'the model calls only tools that it was offered',
+  'no unexpected tool error': 'every tool error is an expected one',
+  'no error was swallowed': 'no callback, listener or disposer of a plugin throws unseen',
+  'the script was used up': 'the model has a reply for each request, and none left over',
+  'every request was stubbed': 'each outbound request has a stub',
+  'the set-up was used': 'each stub, answer, recorded result and patch entry is used',
+  'each expectation can fail': 'no expectation names what cannot occur',
+  'the session can be reopened': 'a new DSH opens the stored session',
+  'the page has no fault': 'the page boots, and no browser half throws',
+}
 
-/** A check that holds when there is no fault. */
-export function faultless(name: string, expected: string, faults: string[]): Check {
-  const ok = faults.length === 0
-  return {
-    name,
-    ok,
-    expected,
-    observed: ok ? 'as expected' : redact([...new Set(faults)].join('\n')),
-  }
+export interface Verdicts {
+  checks: Check[]
+  warnings: Finding[]
+}
+
+/** A check that holds when nothing was found. */
+export function checkOf(name: keyof typeof CHECKS, found: Finding[]): Check {
+  if (found.length === 0) return { name, ok: true, expected: CHECKS[name], observed: 'as expected' }
+  const findings = redactDeep(distinct(found))
+  return { name, ok: false, expected: CHECKS[name], observed: findings.map(findingText).join('\n'), findings }
 }
 
 /** Whether the process ended before any session began. */
@@ -31,83 +51,151 @@ export function neverBooted({ exit, signal, events, requests }: Run): boolean {
   return (exit !== null || signal !== null) && events.length === 0 && requests.length === 0
 }
 
-/** Only a test that names the message as well as the code is about a failed boot. */
-export function expectsFailedBoot({ exit, stderr }: Expectations): boolean {
-  return Boolean(exit) && stderr !== undefined
+/** The rows of one process. A failure is excused only by a `stderr` expectation that names its cause. */
+export async function checkBoot(
+  ending: Ending,
+  runtime: Runtime,
+  expectations: Expectations[],
+  hasFailed = false,
+): Promise<Verdicts> {
+  const { faults, displaced } = await bootFindings(ending, runtime)
+  const isUnexplained = hasFailed && faults.length === 0 && !ending.exitCall && !ending.signal
+  const found = [
+    ...(isUnexplained ? [diagnose.unexplainedEnd(ending)] : faults),
+    ...displaced.flatMap(({ finding, isStock }) => (isStock ? [] : finding)),
+  ]
+  return {
+    checks: [checkOf('every row activated', withoutExpected(found, ending, expectations))],
+    warnings: displaced.flatMap(({ finding, isStock }) => (isStock ? finding : [])),
+  }
 }
 
-export async function checkRows(stderr: string, dsh: Dsh, failed = false): Promise<Check> {
-  const faults = (await diagnose.diagnoseBoot(stderr, dsh)).map(explain)
-  if (failed && faults.length === 0) faults.push(`DSH ended before the turn began.\n${tail(stderr)}`.trim())
-  return faultless('every row activated', 'DSH boots with every row active, and does not crash', faults)
+type BootFindings = { faults: Finding[]; displaced: ReturnType<typeof diagnose.diagnoseDisplaced> }
+
+/** A thousand scenarios may share one process. */
+const diagnosed = new WeakMap<Ending, Promise<BootFindings>>()
+
+function bootFindings(ending: Ending, runtime: Runtime): Promise<BootFindings> {
+  const found =
+    diagnosed.get(ending) ??
+    diagnose
+      .diagnoseBoot(ending, runtime)
+      .then((faults) => ({ faults, displaced: diagnose.diagnoseDisplaced(ending, runtime) }))
+  diagnosed.set(ending, found)
+  return found
 }
 
 export function checkEnding(ending: Ending): Check {
-  const faults = diagnose.diagnoseEnding(ending).map(explain)
-  if (ending.signal) faults.push(`DSH was killed by ${ending.signal}.`)
-  return faultless('the process ended by itself', 'DSH shuts down with nothing left open', faults)
+  const { signal } = ending
+  const cure = 'Look in the plugin for what signals or crashes the process.'
+  const killed: Finding[] = signal ? [{ code: 'bad-exit', cause: `DSH was killed by ${signal}.`, cure }] : []
+  return checkOf('the process ended by itself', [...diagnose.diagnoseEnding(ending), ...killed])
+}
+
+/** A process that lives on is asked to exit with 0, whatever became of its turns. */
+export function checkShutdown({ exit, stderr }: Ending): Check {
+  const cause = `DSH exited with ${exit}. ${tail(stderr)}`.trim()
+  const cure = 'Look at what the plugin does when it unloads.'
+  return checkOf('the process exited with 0', exit === 0 ? [] : [{ code: 'bad-exit', cause, cure }])
 }
 
 /** Where the process lives on, the code is the one that the headless runner gives for such a turn. */
-export function checkExit(run: Run, expected = 0, dsh?: Dsh): Check {
-  const isCompleted = run.end?.kind === 'completed'
+export function checkExit(run: Run, expected = 0): Check {
+  const isCompleted = run.end ? run.end.kind === 'completed' : run.exit === null && run.requests.length === 0
   const exit = run.signal ?? run.exit ?? Number(!isCompleted)
   const ok = exit === expected && (isCompleted || expected !== 0)
-  const causes = ok ? [] : diagnose.diagnoseTurn(run, dsh).map(explain)
-  if (!ok && !isCompleted && causes.length === 0)
-    causes.push(
-      run.end
-        ? `The turn ended as "${run.end.kind}".`
-        : `No turn's end is in a log under $DSH_HOME/sessions.\n${tail(run.stderr)}`.trim(),
-    )
-  return { name: 'exit', ok, expected: String(expected), observed: redact([exit, ...causes].join('\n')) }
+  const findings = ok ? [] : diagnose.diagnoseTurn(run)
+  if (!ok && !isCompleted && findings.length === 0) {
+    const cause = run.end
+      ? `The turn ended as "${run.end.kind}".`
+      : `No turn's end is in a log under $DSH_HOME/sessions.\n${tail(run.stderr)}`.trim()
+    findings.push({ code: 'turn-failed', cause, cure: 'If that is meant, expect it with "exit: 1".' })
+  }
+  const observed = [exit, ...findings.map(findingText)].join('\n')
+  return redactDeep({
+    name: 'exit',
+    ok,
+    expected: String(expected),
+    observed,
+    ...(findings.length > 0 && { findings }),
+  })
+}
+
+/** One or more tasks of a session, and what their author expects of them. */
+export interface Work {
+  runs: Run[]
+  expectations: Expectations[]
+  /** The calls that are meant to fail. */
+  excused: ToolCall[]
+  /** The script's steps that were never asked for. */
+  unused: { step: string; place?: string }[]
+}
+
+export function checkWork({ runs, expectations, excused, unused }: Work): Verdicts {
+  const leftOver = unused.map(({ step, place }): Finding => {
+    return {
+      code: 'reply-unused',
+      cause: `A reply was never used: ${step}`,
+      cure: 'Remove it, or find out why the turn ended early.',
+      place,
+    }
+  })
+  const script = checkOf('the script was used up', [
+    ...runs.flatMap(({ requests }) => diagnose.diagnoseRequests(requests)),
+    ...leftOver,
+  ])
+  return {
+    checks: [
+      checkOf('each scripted tool was offered', notOffered(runs, expectations)),
+      checkOf(
+        'no unexpected tool error',
+        runs.flatMap((run) => toolErrors(run, excused)),
+      ),
+      { ...script, ...(leftOver[0]?.place && { place: leftOver[0].place }) },
+      checkSwallowed(runs),
+    ],
+    warnings: runs.flatMap(diagnose.diagnoseLogged),
+  }
+}
+
+export function checkSwallowed(endings: Ending[]): Check {
+  return checkOf(
+    'no error was swallowed',
+    endings.flatMap((ending) => diagnose.diagnoseSwallowed(ending)),
+  )
 }
 
 /** A tool that is expected not to be offered may be scripted all the same, to see the call refused. */
-export function checkOffered(run: Pick<Run, 'calls' | 'requests'>, expectations: Expectations[], dsh: Dsh): Check {
-  const offered = offeredTools(run.requests)
+function notOffered(runs: Run[], expectations: Expectations[]): Finding[] {
+  const offered = offeredTools(runs.flatMap(({ requests }) => requests))
   const hidden = expectations.flatMap(({ tools }) => (Array.isArray(tools) ? [] : listOf(tools?.notContains)))
-  const missing = run.calls.map(({ tool }) => tool).filter((tool) => ![...offered, ...hidden].includes(tool))
-  const faults = missing.map((tool) => `"${tool}" was not offered.${didYouMean(tool, offered)}`)
-  if (faults.length > 0)
-    faults.push(
-      `Offered: ${offered.join(', ') || 'no tool at all'}.`,
-      ...diagnose.diagnoseRefusedTools(dsh).map(explain),
-    )
-  return faultless('each scripted tool was offered', 'the model calls only tools that it was offered', faults)
+  const missing = runs.flatMap(({ calls }) => calls).filter(({ tool }) => ![...offered, ...hidden].includes(tool))
+  const found = missing.map(({ tool }): Finding => {
+    const cause = `"${tool}" was not offered.${didYouMean(tool, offered)}`
+    return { code: 'tool-not-offered', cause, cure: `Offered: ${offered.join(', ') || 'no tool at all'}.` }
+  })
+  return found.length > 0 ? [...found, ...runs.flatMap(diagnose.diagnoseRefusedTools)] : []
 }
 
-export function checkToolErrors({ calls, nestedCalls }: SeenCalls, expected: ToolCall[], dsh: Dsh): Check {
-  const faults = [...calls, ...nestedCalls]
-    .filter((call) => call.error && !expected.includes(call))
-    .flatMap((call) => {
-      const causes = diagnose.diagnoseCall(call, dsh).map(explain)
-      const [key, where] = nestedCalls.includes(call)
-        ? ['nestedCalls', ' in a subagent or a Code Mode program']
-        : ['calls', '']
-      const cure = `If that is meant, list the call under "${key}" with "error: true".`
-      return [`${call.tool} failed${where}: ${call.result}`, ...(causes.length > 0 ? causes : [cure])]
-    })
-  return faultless('no unexpected tool error', 'every tool error is an expected one', faults)
-}
-
-export function checkScript(run: Pick<Run, 'requests'>, unusedSteps: string[]): Check {
-  const faults = [
-    ...run.requests.flatMap(({ problem }) => problem ?? []),
-    ...unusedSteps.map((step) => `never used: ${step}`),
-  ]
-  return faultless('the script was used up', 'the model has a reply for each request, and none left over', faults)
+function toolErrors(run: Run, excused: ToolCall[]): Finding[] {
+  const failed = [...run.calls, ...run.nestedCalls].filter((call) => call.error && !excused.includes(call))
+  return failed.flatMap((call) => {
+    const causes = diagnose.diagnoseCall(call, run)
+    const isNested = run.nestedCalls.includes(call)
+    const cause = `${call.tool} failed${isNested ? ' in a subagent or a Code Mode program' : ''}: ${call.result}`
+    const cure = `If that is meant, list the call under "${isNested ? 'nestedCalls' : 'calls'}" with "error: true".`
+    return [{ code: 'tool-error', cause, cure: causes.length > 0 ? '' : cure }, ...causes]
+  })
 }
 
 export function checkStubbed(requests: HttpRequest[]): Check {
-  const faults = requests.flatMap(({ blocked, method, url }) =>
-    blocked ? `${method} ${url} was blocked: no stub fits it.` : [],
-  )
-  if (faults.length > 0) faults.push('Add a stub under "http", with that url.')
-  return faultless('every request was stubbed', 'each outbound request has a stub', faults)
+  const found = requests.flatMap(({ blocked, method, url }): Finding[] => {
+    const cause = `${method} ${url} was blocked: no stub fits it.`
+    return blocked ? [{ code: 'request-blocked', cause, cure: 'Add a stub under "http", with that url.' }] : []
+  })
+  return checkOf('every request was stubbed', found)
 }
 
 export function checkReopened(error: unknown): Check {
-  const faults = error === undefined ? [] : [explain(diagnose.diagnoseReopen(error))]
-  return faultless('the session can be reopened', 'a new DSH opens the stored session', faults)
+  return checkOf('the session can be reopened', error === undefined ? [] : [diagnose.diagnoseReopen(error)])
 }

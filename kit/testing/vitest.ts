@@ -1,7 +1,7 @@
 // Plain objects for the user's own `test.extend` and `expect.extend`. Importing vitest here would give the kit's copy.
 import type { Run } from '../harness/run.ts'
-import { PLUGIN_WATCH } from '../diagnose/index.ts'
-import { describeFailures, judgeRun, validated } from './expect/run.ts'
+import { PLUGIN_WATCH } from '../harness/instance.ts'
+import { describeFailures, judgeRun, refuseBrokenRows, validated } from './expect/run.ts'
 import type { ExpectedCall, RunExpectations } from './expect/types.ts'
 import { type Dsh, type DshOptions, openDsh } from './dsh.ts'
 
@@ -44,6 +44,7 @@ function toMatchRun(run: Run, expectations: RunExpectations): MatcherResult {
   const expected = validated(expectations)
   if (expected.files || expected.http)
     throw new TypeError('A Run holds no files or HTTP requests. Use dsh.assert(run, …).')
+  refuseBrokenRows(run, expected)
   const checks = judgeRun(expected, run)
   if (checks.length === 0) throw new TypeError('This expects nothing. Give it a key, such as "final" or "calls".')
   const pass = checks.every(({ ok }) => ok)

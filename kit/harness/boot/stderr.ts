@@ -15,7 +15,13 @@ const TRACE_CHARACTERS = 200_000
 /** The rows that stderr names as not started. A pending one of 0.1 has only a name, which then stands as its id. */
 export function rowsOnStderr(stderr: string): RowState[] {
   const text = stderr.slice(-TRACE_CHARACTERS)
-  return [...failedInChain(text), ...failedInTable(text), ...pending(text), ...refused(text)]
+  return [
+    ...failedInChain(text),
+    ...failedInTable(text),
+    ...failedInWarning(text),
+    ...pending(text),
+    ...refusalsOnStderr(text),
+  ]
 }
 
 /** The innermost row of a chain such as "failed to apply loader entry include (…): failed to import loader entry x (…): …". */
@@ -34,10 +40,19 @@ function failedInChain(text: string): RowState[] {
 /** Where a required row did not start, 0.2 lists each failed one as its id, its package and an indented trace. */
 function failedInTable(text: string): RowState[] {
   const entries = text.matchAll(/^ {2}(\S+)(?: \(required\))?\n {4}Package: (.*)\n((?: {4}.*\n?)*)/gm)
-  return [...entries].map(([, id = '', name = '', detail = '']) => {
-    const trace = detail.replace(/^ {4}/gm, '').replace(/^failed to import: /, '')
-    return { id, name, state: 'failed', error: /^(?:\w*Error(?: \[\w+\])?: )?(.*)/.exec(trace)?.[1], trace }
-  })
+  return [...entries].map(([, id = '', name = '', detail = '']) => failed(id, name, detail.replace(/^ {4}/gm, '')))
+}
+
+/** Otherwise it warns, with one `id (name): detail` for each, and the detail's further lines below. */
+function failedInWarning(text: string): RowState[] {
+  const warning = /^dsh: warning: .* did not activate\n([^]*)/m.exec(text)?.[1] ?? ''
+  const entries = warning.matchAll(/^(\S+) \((\S+)\): (?!pending )(.*(?:\n(?: .*|\w*Error\b.*))*)/gm)
+  return [...entries].map(([, id = '', name = '', detail = '']) => failed(id, name, detail))
+}
+
+function failed(id: string, name: string, detail: string): RowState {
+  const trace = detail.replace(/^failed to import: /, '')
+  return { id, name, state: 'failed', error: /^(?:\w*Error(?: \[\w+\])?: )?(.*)/.exec(trace)?.[1], trace }
 }
 
 function pending(text: string): RowState[] {
@@ -49,8 +64,11 @@ function pending(text: string): RowState[] {
   })
 }
 
-function refused(text: string): RowState[] {
-  const lines = text.matchAll(/^dsh: (?:disabling profile plugin(?: row)?|skipping profile bundle) "?(.*?)"?: (.*)/gm)
+/** What the version gate turned away, at boot or in `dsh plugin add`. */
+export function refusalsOnStderr(text: string): RowState[] {
+  const lines = text.matchAll(
+    /^dsh: (?:(?:disabling profile plugin(?: row)?|skipping profile bundle) "?(.*?)"?|installation rejected): (.*)/gm,
+  )
   return [...lines].map(([, id = '', reason = '']) => {
     const error = reason.replace(/^Error: /, '')
     const [, plugin, requirements] = /^Plugin (\S+) is incompatible .*? requirements (\{.*?\})/.exec(error) ?? []
@@ -81,4 +99,20 @@ export function fatalOnStderr(stderr: string): Fatal | undefined {
 /** A warning about other rows may stand before the crash. */
 function crashPart(text: string): string {
   return text.slice(Math.max(0, text.search(/^dsh: fatal /m)))
+}
+
+/** The words in which stderr gives the cause of one row's failure, or with no row, of the process's. */
+export function wordsOfFailure({ rows, fatal }: { rows: RowState[]; fatal?: Fatal }, id: string | undefined): string[] {
+  const row = rows.find((candidate) => candidate.id === id)
+  if (row?.waitsFor)
+    return [`pending (waiting for service${row.waitsFor.length > 1 ? 's' : ''}: ${row.waitsFor.join(', ')})`]
+  if (row) {
+    const details = (row.trace ?? '')
+      .split('\n')
+      .filter((line) => /^(?:\s*\[cause\]: )?\w*Error\b| +- /.test(line) && !/loader entr|plugin tree/.test(line))
+    return [row.error ?? '', ...details].filter(Boolean)
+  }
+  if (!fatal) return []
+  if (fatal.kind === 'repeated-id') return [`duplicate loader entry id: ${fatal.id}`]
+  return fatal.kind === 'uncaught' ? [fatal.error] : [fatal.file, 'reason' in fatal ? fatal.reason : 'ENOENT']
 }

@@ -8,11 +8,20 @@ import { type Ending, endingOf, observe, type Observed, type Run } from '../run.
 import type { SessionEvent } from '../session/events.ts'
 import { ON_A_FREE_PORT } from './web.ts'
 
+interface InSession {
+  sessionId?: string
+  cwd?: string
+}
+
 /** One DSH process that runs many sessions, each started as the headless runner starts its one. */
 export interface WarmDriver {
   readonly process: Child
   /** Runs a task in a new session, in `cwd` if given, or in the open session with that id. */
-  run(task: string, options?: { sessionId?: string; cwd?: string }): Promise<Run>
+  run(task: string, options?: InSession): Promise<Run>
+  /** Runs a slash command, such as `/tide Brest`, in the same way. Its text is the Run's `final`. */
+  command(line: string, options?: InSession): Promise<Run>
+  /** Waits for an event of the session, or one that a plugin emits, and gives what happened since the last Run. */
+  waitFor(event: string, options?: InSession): Promise<Run>
   /** Opens a stored session without running a turn. It throws DSH's reason if it cannot. */
   resume(sessionId: string): Promise<void>
   /** Closes a session; its log stays. */
@@ -38,28 +47,31 @@ export async function startWarm(instance: Instance, launch: Launch): Promise<War
   const open = new Set<string>()
   // A failed send means that the process has gone, which the wait on it reports.
   const send = (order: Order): void => void child.raw.send({ id: ++lastId, order }, () => {})
-  async function ask(what: string, order: Order): Promise<Pick<Observed, 'events' | 'delegated'>> {
+  async function ask(what: string, order: Order): Promise<Pick<Observed, 'events' | 'delegated' | 'command'>> {
     send(order)
-    const { events = [], delegated = [], error } = await child.during(what, answerTo(lastId))
+    const { events = [], delegated = [], command, error } = await child.during(what, answerTo(lastId))
     if (error !== undefined) throw new Error(error)
-    return { events: events as SessionEvent[], delegated: delegated as SessionEvent[] }
+    return { events: events as SessionEvent[], delegated: delegated as SessionEvent[], command }
+  }
+
+  function inSession(what: string, orderFor: (sessionId: string) => Order, options: InSession = {}): Promise<Run> {
+    const { sessionId = `session-${randomUUID()}`, cwd = '.' } = options
+    return observe(instance, plan, async () => {
+      const [stdoutAt, stderrAt] = [child.stdout.length, child.stderr.length]
+      if (!open.has(sessionId)) await ask('a session', { do: 'create', sessionId, cwd: resolve(plan.command.cwd, cwd) })
+      open.add(sessionId)
+      const added = await ask(what, orderFor(sessionId))
+      const process = { stdout: child.stdout.slice(stdoutAt), stderr: child.stderr.slice(stderrAt) }
+      return { sessionId, ...added, process }
+    })
   }
 
   return {
     process: child,
-    run: (task, { sessionId = `session-${randomUUID()}`, cwd = '.' } = {}) =>
-      observe(instance, plan, async () => {
-        const [stdoutAt, stderrAt] = [child.stdout.length, child.stderr.length]
-        if (!open.has(sessionId))
-          await ask('a session', { do: 'create', sessionId, cwd: resolve(plan.command.cwd, cwd) })
-        open.add(sessionId)
-        const added = await ask('the turn', { do: 'run', sessionId, task })
-        return {
-          sessionId,
-          ...added,
-          process: { stdout: child.stdout.slice(stdoutAt), stderr: child.stderr.slice(stderrAt) },
-        }
-      }),
+    run: (task, options) => inSession('the turn', (sessionId) => ({ do: 'run', sessionId, task }), options),
+    command: (line, options) => inSession(line, (sessionId) => ({ do: 'command', sessionId, line }), options),
+    waitFor: (event, options) =>
+      inSession(`the event ${event}`, (sessionId) => ({ do: 'wait', sessionId, event }), options),
     async resume(sessionId) {
       await ask('the session to reopen', { do: 'resume', sessionId })
       open.add(sessionId)

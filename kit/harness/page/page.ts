@@ -124,7 +124,7 @@ export class DshPage {
 
   #fileOf(name: string): string[] {
     const { instance, plan } = this.#server
-    const found = readPackage(join(instance.home.at(`profiles/${plan.composition?.profile}/node_modules`), name))
+    const found = readPackage(join(instance.home.at(`profiles/${plan.boot?.profile}/node_modules`), name))
     const file = found && clientFileOf(found.manifest)
     return file ? [join(found.folder, file)] : []
   }

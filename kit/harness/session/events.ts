@@ -11,6 +11,45 @@ export interface SessionEvent {
   surfaceOp?: unknown
 }
 
+export interface Block {
+  type: string
+  text?: string
+  /** Of a tool call. */
+  name?: string
+  arguments?: string
+}
+
+interface ToolResult {
+  toolCallId: string
+  content: Block[]
+  isError?: boolean
+}
+
+/** The data of the events that the kit reads. */
+interface EventData {
+  'user/message': { content: Block[]; source?: { kind: string; plugin?: string } }
+  'assistant/message': { message: { content: Block[] } }
+  'tool/call': { callId: string; name: string; arguments: string }
+  /** Log format 0 nests the result in a block; format 4 has it flat. */
+  'tool/result': { message: ToolResult | { content: [ToolResult] }; error?: { code?: string } }
+  'turn/end': { reason: TurnEnd }
+  'command/run': { name: string; args?: string }
+  'command/done': { kind: string; text?: string }
+  'approval/asked': { id: string; toolName: string }
+  'approval/decided': { id: string; outcome: string }
+  'permission/preset': { preset: string }
+}
+
+export type EventOf<Type extends keyof EventData> = Omit<SessionEvent, 'data'> & { type: Type; data: EventData[Type] }
+
+export function is<Type extends keyof EventData>(event: SessionEvent, type: Type): event is EventOf<Type> {
+  return event.type === type
+}
+
+export function dataOf<Type extends keyof EventData>(events: readonly SessionEvent[], type: Type): EventData[Type][] {
+  return ofType(events, type).map(({ data }) => data)
+}
+
 /** A tool call, paired with its result. */
 export interface ToolCall {
   id: string
@@ -39,10 +78,10 @@ export function textOf(blocks: { type: string; text?: string }[] | undefined, ty
   return (Array.isArray(blocks) ? blocks : []).map((block) => (block.type === type ? block.text : '')).join('')
 }
 
-export function resultOf({ data }: SessionEvent): Pick<ToolCall, 'id' | 'result' | 'error' | 'code'> {
-  // Log format 0 nests the result in a block; format 4 has it flat.
-  const { toolCallId, content, isError } =
-    data.message.toolCallId === undefined ? data.message.content[0] : data.message
+export function resultOf({
+  data,
+}: Pick<EventOf<'tool/result'>, 'data'>): Pick<ToolCall, 'id' | 'result' | 'error' | 'code'> {
+  const { toolCallId, content, isError } = 'toolCallId' in data.message ? data.message : data.message.content[0]
   return {
     id: toolCallId,
     result: textOf(content),
@@ -55,12 +94,12 @@ export function toolCalls(events: readonly SessionEvent[]): ToolCall[] {
   const calls: ToolCall[] = []
   const open = new Map<string, ToolCall>()
   for (const event of events) {
-    if (event.type === 'tool/call') {
+    if (is(event, 'tool/call')) {
       const { callId: id, name: tool, arguments: json } = event.data
       const call = { id, tool, input: parseOr(json || '{}', json), result: undefined, error: false }
       calls.push(call)
       open.set(id, call)
-    } else if (event.type === 'tool/result') {
+    } else if (is(event, 'tool/result')) {
       // Only the first counts: compaction logs a shortened result again later.
       const result = resultOf(event)
       Object.assign(open.get(result.id) ?? {}, result)
@@ -73,8 +112,8 @@ export function toolCalls(events: readonly SessionEvent[]): ToolCall[] {
 /** The last assistant text that is not empty, as the headless runner chooses it. */
 export function finalText(events: readonly SessionEvent[]): string {
   return (
-    ofType(events, 'assistant/message')
-      .map(({ data }) => textOf(data.message.content))
+    dataOf(events, 'assistant/message')
+      .map(({ message }) => textOf(message.content))
       .findLast(Boolean) ?? ''
   )
 }

@@ -9,7 +9,7 @@ import type { Launch } from '../home/options.ts'
 import { findStockRow } from '../home/stock-rows.ts'
 import type { Instance, Plan } from '../instance.ts'
 import { withInstance } from '../open.ts'
-import { endingOf } from '../run.ts'
+import { type Ending, endingOf } from '../run.ts'
 import { remembered } from './remember.ts'
 
 export const STOCK_PROFILES = ['headless', 'web']
@@ -30,20 +30,19 @@ export async function survey(instance: Instance, launch: Launch, modules: string
 
 /** A profile as DSH ships it; `undefined` if it does not boot. */
 export function surveyStock(runtime: Runtime, profile: string): Promise<Offerings | undefined> {
-  return remembered(runtime, `stock-${profile}`, () =>
+  return remembered(runtime, `offerings-${profile}`, () =>
     withInstance(runtime, {}, (instance) => survey(instance, { profile })).catch(() => undefined),
   )
 }
 
 /** The rows that a boot left out, less the stock rows that this DSH leaves out anyway. */
 export async function rowsToBlame(
-  { runtime }: Instance,
-  plan: Plan,
-  rows: RowState[] = endingOf(plan, {}).rows,
+  runtime: Runtime,
+  { rows, boot }: Pick<Ending, 'rows' | 'boot'>,
 ): Promise<RowState[]> {
   const leftOut = rows.filter(isLeftOut)
   const isStock = ({ id, name }: RowState): boolean => findStockRow(runtime, id)?.name === name
-  const profile = plan.composition?.profile
+  const profile = boot?.profile
   if (profile === 'bare' || !leftOut.some(isStock)) return leftOut
   const stock = await surveyStock(runtime, profile === 'web' ? profile : 'headless')
   const brokenAnyway = new Set(stock?.rows.filter(isLeftOut).map(({ id }) => id))

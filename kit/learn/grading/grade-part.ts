@@ -56,7 +56,7 @@ export async function gradePart(original: string, part: Part): Promise<PartOutco
     run: async (dsh, name, options) => loaded(name, await (await grader.start(dsh, name, options)).exited()),
     async scenariosPass(name) {
       // Few lessons need the scenario runner, and every regrade would pay for loading it.
-      const { runScenarioFile } = await import('../../testing/scenario/group.ts')
+      const { runScenarioFile } = await import('../../testing/scenario/run.ts')
       return (await runScenarioFile(file(name))).every(({ status }) => status === 'pass')
     },
   }

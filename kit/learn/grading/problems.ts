@@ -3,10 +3,11 @@ import type { Dsh } from '../../testing/dsh.ts'
 import { assertBoots } from '../../harness/health.ts'
 import type { Exit } from '../../process/child.ts'
 import { ProcessError, tail } from '../../process/errors.ts'
-import type { Run } from '../../harness/run.ts'
+import { type Ending, endingOf, type Run } from '../../harness/run.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import { messageOf } from '../../../files/errors.ts'
-import { diagnoseBoot, diagnoseEnding, explain } from '../../diagnose/index.ts'
+import { diagnoseBoot, diagnoseEnding } from '../../diagnose/index.ts'
+import { findingText } from '../../report/wording.ts'
 
 const CANNOT_LOAD = /^\w*(?:Syntax|Indentation)Error\b|ERR_MODULE_NOT_FOUND|: syntax error\b/m
 
@@ -36,21 +37,25 @@ export function loaded(name: string, exit: Exit): Exit {
 }
 
 /** Throws an `EnvironmentError` instead if DSH does not boot without the learner's files either. */
-export async function describeProblem(error: unknown, runtime: Runtime, handles: (Dsh | undefined)[]): Promise<string> {
+export async function describeProblem(
+  error: unknown,
+  runtime: Runtime,
+  _handles: (Dsh | undefined)[],
+): Promise<string> {
   if (error instanceof CutShort) {
-    if (error.run.exitCall) return diagnoseEnding(error.run).map(explain).join('\n')
-    const dsh = handles.find((handle) => handle?.instance.lastEvents === error.run.events)
-    return describeEnd(error.message, error.run.stderr, runtime, dsh)
+    if (error.run.exitCall) return diagnoseEnding(error.run).map(findingText).join('\n')
+    return describeEnd(error.message, error.run, runtime)
   }
   if (!(error instanceof ProcessError)) return messageOf(error)
   const [headline = ''] = error.message.split('\n')
-  if (error.mishap === 'exited') return describeEnd(headline, error.stderr, runtime)
+  if (error.mishap === 'exited') return describeEnd(headline, endingOf(undefined, error), runtime)
   return `${headline}\n${CURES[error.mishap]}`
 }
 
-async function describeEnd(headline: string, stderr: string, runtime: Runtime, dsh?: Dsh): Promise<string> {
+async function describeEnd(headline: string, ending: Ending, runtime: Runtime): Promise<string> {
+  const { stderr } = ending
   await assertBoots(runtime, 'bare')
   // A trace of a learner's own program is not DSH's, so it is shown as it is.
-  const diagnoses = /\/@deepseek-ai\/|^(?:Error: )?dsh: /m.test(stderr) ? await diagnoseBoot(stderr, dsh, runtime) : []
-  return [headline, ...(diagnoses.length > 0 ? diagnoses.map(explain) : [tail(stderr)])].join('\n').trim()
+  const diagnoses = /\/@deepseek-ai\/|^(?:Error: )?dsh: /m.test(stderr) ? await diagnoseBoot(ending, runtime) : []
+  return [headline, ...(diagnoses.length > 0 ? diagnoses.map(findingText) : [tail(stderr)])].join('\n').trim()
 }

@@ -4,7 +4,8 @@ import type { TimelineEntry } from '../../report/results.ts'
 import type { Paint } from '../../report/terminal/paint.ts'
 import { counted, hanging, indent, oneLine, printable } from '../../../files/text.ts'
 import { timelineOf } from '../../report/timeline.ts'
-import { diagnoseEnding, explain } from '../../diagnose/index.ts'
+import { diagnoseEnding } from '../../diagnose/index.ts'
+import { findingText } from '../../report/wording.ts'
 
 const LABEL_WIDTH = 11
 const PREVIEW_CHARACTERS = 88
@@ -35,7 +36,7 @@ export function renderTranscript(run: Run, paint: Paint): string {
       `DSH printed on stdout, and exited with ${run.exit ?? run.signal}`,
       firstLines(run.stdout) || '(nothing)',
     ),
-    ...section('Take care', diagnoseEnding(run).map(explain).join('\n')),
+    ...section('Take care', diagnoseEnding(run).map(findingText).join('\n')),
   ].join('\n\n')
 }
 

@@ -11,6 +11,7 @@ import { judgeCalls, judgeEvents, judgeRequests } from './sequences.ts'
 import { describeText, type ExpectedText, listOf, rulesOf, textHolds } from './text.ts'
 import type { Expectations } from './types.ts'
 import { textVerdict, type Verdict, verdict } from './verdict.ts'
+import type { Incident } from '../../in-dsh/settings.ts'
 
 export type Seen = Pick<Run, 'final' | 'calls' | 'nestedCalls' | 'events' | 'requests'>
 
@@ -31,7 +32,19 @@ export function judgeTurn(expected: Expectations, seen: Seen): Verdict[] {
 }
 
 export function judgeEffects(expected: Expectations, workspace: Folder, requests: HttpRequest[]): Verdict[] {
-  const files = Object.entries(expected.files ?? {}).flatMap(([name, wanted]) => {
+  return [...judgeFiles(expected, workspace), ...judgeRequests(expected.http, requests)]
+}
+
+/** Each rule must hold for one line that a plugin logged, and `notContains` for all. */
+export function judgeLogs({ logs }: Expectations, incidents: Incident[]): Verdict[] {
+  if (logs === undefined) return []
+  const lines = incidents.flatMap(({ kind, text }) => (kind === 'logged' ? text : []))
+  const observed = lines.length > 0 ? show(lines.join('\n')) : 'nothing was logged'
+  return [verdict(['logs'], textHolds(logs, '', ...lines), describeText(logs), observed)]
+}
+
+export function judgeFiles(expected: Expectations, workspace: Folder): Verdict[] {
+  return Object.entries(expected.files ?? {}).flatMap(([name, wanted]) => {
     const { exists, ...rules }: { exists?: boolean } =
       typeof wanted === 'boolean' ? { exists: wanted } : (rulesOf(wanted) as object)
     const stats = workspace.has(name) ? statSync(workspace.at(name)) : undefined
@@ -46,7 +59,6 @@ export function judgeEffects(expected: Expectations, workspace: Folder, requests
         : []),
     ]
   })
-  return [...files, ...judgeRequests(expected.http, requests)]
 }
 
 /** Names each verdict after its expectation, and gives a failed one its place in the file. */
@@ -82,7 +94,11 @@ function judgeSent(expected: Expectations['sent'], requests: ModelRequest[]): Ve
   const { system, user, messages, ...rules }: Exclude<typeof expected, string | RegExp> = rulesOf(expected)
   const history = requests.flatMap((request) => request.messages)
   const prompts = requests.map((request) => request.system)
-  const texts = history.map(({ text }) => text)
+  const texts = history.flatMap(({ text, reasoning, calls = [] }) => [
+    text,
+    ...(reasoning ? [reasoning] : []),
+    ...calls.flatMap(({ input }) => textsIn(input)),
+  ])
   const tools = requests.flatMap((request) =>
     request.tools.flatMap((tool) => [tool.description, JSON.stringify(tool.inputSchema)]),
   )
@@ -103,4 +119,11 @@ function judgeSent(expected: Expectations['sent'], requests: ModelRequest[]): Ve
       distinct.length > 0 ? show((offending.length > 0 ? offending : distinct).join('\n')) : 'the model was never asked'
     return verdict(at, textHolds(wanted, ...distinct), describeText(wanted), observed)
   })
+}
+
+/** As JSON, and each text inside as it reads before JSON's escapes. */
+function textsIn(input: unknown): string[] {
+  const inner: string[] = []
+  const json = JSON.stringify(input, (_key, value: unknown) => (typeof value === 'string' && inner.push(value), value))
+  return [json ?? '', ...inner]
 }

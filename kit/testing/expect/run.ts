@@ -1,16 +1,20 @@
 // Expectations that come from code, not from a file.
-import type { Dsh } from '../dsh.ts'
 import type { Run } from '../../harness/run.ts'
 import { validateValue } from '../../../files/validate.ts'
 import type { Check } from '../../report/results.ts'
 import { describeProblem } from '../../report/terminal/problem.ts'
 import { timelineOf } from '../../report/timeline.ts'
-import { checkExit } from '../unasked.ts'
-import { checksOf, judgeTurn } from './judge.ts'
+import { checkExit, checkOf, neverBooted } from '../unasked.ts'
+import { checksOf, judgeLogs, judgeTurn } from './judge.ts'
 import { turnExpectSchema } from './schema.ts'
 import { rulesOf } from './text.ts'
 import type { Expectations, RunExpectations } from './types.ts'
 import { textVerdict } from './verdict.ts'
+import { checkCommand } from './command.ts'
+import { withoutExpected } from './failed-boot.ts'
+import { isLeftOut } from '../../harness/boot/rows.ts'
+import { SCOPE } from '../../runtimes/packages.ts'
+import { diagnoseLeftOut } from '../../diagnose/boot.ts'
 
 /** A misspelt key would otherwise expect nothing, and pass. */
 export function validated(expected: Expectations): Expectations {
@@ -18,10 +22,22 @@ export function validated(expected: Expectations): Expectations {
   return validateValue(turnExpectSchema, JSON.parse(asData), 'expect')
 }
 
-export function judgeRun(expected: RunExpectations, run: Run, dsh?: Dsh): Check[] {
+export function judgeRun(expected: RunExpectations, run: Run): Check[] {
   const stderr = expected.stderr === undefined ? [] : [textVerdict(['stderr'], expected.stderr, run.stderr)]
-  const exit = expected.exit === undefined ? [] : [checkExit(run, expected.exit, dsh)]
-  return [...exit, ...checksOf([...stderr, ...judgeTurn(expected, run)])]
+  const exit = expected.exit === undefined ? [] : [checkExit(run, expected.exit)]
+  const verdicts = [...stderr, ...judgeTurn(expected, run), ...judgeLogs(expected, run.incidents)]
+  return [...exit, ...checkCommand(run, [{ expect: expected }]), ...checksOf(verdicts)]
+}
+
+/** Throws, so that a negated matcher fails too: where DSH only left a plugin out, "not offered" would hold. */
+export function refuseBrokenRows(run: Run, expected: RunExpectations): void {
+  const rows = neverBooted(run) ? [] : run.rows.filter((row) => isLeftOut(row) && !row.name.startsWith(SCOPE))
+  const findings = withoutExpected(
+    rows.flatMap((row) => diagnoseLeftOut(row, run)),
+    run,
+    [expected],
+  )
+  if (findings.length > 0) throw new Error(describeFailures([checkOf('every row activated', findings)], run))
 }
 
 /** The failed checks and a short transcript, as `dsh-kit test` shows them. */

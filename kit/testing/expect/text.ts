@@ -1,7 +1,9 @@
+import { createContext, Script } from 'node:vm'
 import { createPatch } from 'diff'
 import { regExpOf } from '../../../mock-llm/script/patterns.ts'
 import { redact } from '../../secrets/redact.ts'
 import { show } from '../checks.ts'
+import { defaults } from '../../process/defaults.ts'
 
 export interface TextRules {
   equals?: string
@@ -15,9 +17,40 @@ export interface TextRules {
 export type ExpectedText = string | RegExp | TextRules
 
 const DIFF_DEADLINE_MS = 2000
+const PATTERN_DEADLINE_MS = 3000
+const SEARCH = new Script('text.search(pattern) !== -1')
+const searchContext = createContext()
 
 export function expressionOf(source: string | RegExp): RegExp {
   return regExpOf(source) ?? new RegExp(source)
+}
+
+/** Throws if the expression takes too long, since one that backtracks would never give the thread back. */
+export function isFound(pattern: RegExp, text: string): boolean {
+  const timeout = Math.ceil(Math.min(defaults().timeoutMs, PATTERN_DEADLINE_MS))
+  try {
+    return SEARCH.runInContext(Object.assign(searchContext, { pattern, text }), { timeout })
+  } catch (error) {
+    throw new Error(
+      `the regular expression ${pattern} did not finish in ${timeout / 1000} s. Remove a repetition that stands inside another, such as (a+)+.`,
+      { cause: error },
+    )
+  }
+}
+
+/** Text in the form `/source/flags` that has a flag or a sign which no path has. */
+export function likelyPattern(text: string): RegExp | undefined {
+  if (!/^\/.+\/[imsu]+$|^\/.*(?:\\[bdswBDSW.]|[|^$]|\.[*+]|\[.+\]).*\/g?$/s.test(text)) return undefined
+  try {
+    return regExpOf(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** Without the curly quotes that a word processor puts around text, and that YAML keeps. */
+export function unquoted(text: string): string {
+  return text.replace(/^[“‘„](.+)[”’“]$/s, '$1')
 }
 
 export function rulesOf(expected: ExpectedText): TextRules {
@@ -33,13 +66,18 @@ export function listOf(value: string | string[] | undefined): string[] {
 export function textHolds(expected: ExpectedText, ...texts: string[]): boolean {
   const { equals, contains, notContains, regex, matches } = rulesOf(expected)
   const occurs = (part: string): boolean => texts.some((text) => text.includes(part))
+  // Nobody means such a text letter for letter, and read so it would never be found.
+  const occursAsPattern = (part: string): boolean => {
+    const pattern = likelyPattern(part)
+    return pattern !== undefined && texts.some((text) => isFound(pattern, text))
+  }
   const expressions = [...listOf(regex), ...listOf(matches)].map(expressionOf)
   return (
     texts.length > 0 &&
     (equals === undefined || texts.includes(equals)) &&
     listOf(contains).every(occurs) &&
-    !listOf(notContains).some(occurs) &&
-    expressions.every((expression) => texts.some((text) => expression.test(text)))
+    !listOf(notContains).some((part) => occurs(part) || occursAsPattern(part)) &&
+    expressions.every((expression) => texts.some((text) => isFound(expression, text)))
   )
 }
 

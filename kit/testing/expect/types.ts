@@ -28,7 +28,11 @@ export interface ExpectedRequest {
 export interface RunExpectations {
   exit?: number
   final?: ExpectedText
+  /** The error of a command. */
+  error?: ExpectedText
   stderr?: ExpectedText
+  /** What the plugins logged. Each rule holds for one line. */
+  logs?: ExpectedText
   /** In this order, with any others between them. An empty list means none at all. */
   calls?: (string | ExpectedCall)[]
   /** The calls of subagents and of Code Mode programs, in any order. */

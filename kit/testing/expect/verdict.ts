@@ -1,3 +1,4 @@
+import { inspect } from 'node:util'
 import type { DataPath } from '../../../files/yaml-file.ts'
 import type { Check } from '../../report/results.ts'
 import { redact } from '../../secrets/redact.ts'
@@ -36,16 +37,55 @@ export function dataVerdict(at: DataPath, expected: unknown, observed: unknown):
 
 const RULE_KEYS = new Set(['equals', 'contains', 'notContains', 'regex', 'matches'])
 
-/** A mapping may have more keys than expected, a list no more items. Text inside takes the usual rules. */
+/** A number or boolean of a file whose text is not how it prints, such as `1.10` or `007`. */
+export class Typed {
+  readonly value: unknown
+  readonly text: string
+
+  constructor(value: unknown, text: string) {
+    this.value = value
+    this.text = text
+  }
+
+  toJSON(): unknown {
+    return this.text
+  }
+
+  [inspect.custom](): string {
+    return this.text
+  }
+}
+
+/** A mapping may have more keys than expected, unless it is empty; a list no more items. Text inside takes the usual rules. */
 function dataHolds(expected: unknown, observed: unknown): boolean {
+  if (expected instanceof Typed)
+    return typeof observed === 'string' ? expected.text === observed : expected.value === observed
   if (typeof observed === 'string') {
     if (typeof expected !== 'object') return String(expected) === observed
-    const keys = Object.keys(expected ?? {})
-    return keys.length > 0 && keys.every((key) => RULE_KEYS.has(key)) && textHolds(expected as ExpectedText, observed)
+    const rules = textRulesIn(expected ?? {})
+    return rules !== undefined && textHolds(rules, observed)
   }
   if (typeof expected !== 'object' || typeof observed !== 'object' || !expected || !observed)
     return expected === observed
   if (Array.isArray(expected) !== Array.isArray(observed)) return false
-  if (Array.isArray(expected) && expected.length !== (observed as unknown[]).length) return false
-  return Object.entries(expected).every(([key, value]) => dataHolds(value, Reflect.get(observed, key)))
+  const [wanted, found] = [Object.entries(expected), Object.keys(observed)]
+  if ((Array.isArray(expected) || wanted.length === 0) && wanted.length !== found.length) return false
+  return wanted.every(([key, value]) => dataHolds(value, Reflect.get(observed, key)))
+}
+
+/** Nothing, unless each key is a rule that asks for something. */
+function textRulesIn(expected: object): ExpectedText | undefined {
+  const asText = (value: unknown): unknown =>
+    value instanceof Typed
+      ? value.text
+      : typeof value === 'number' || typeof value === 'boolean'
+        ? String(value)
+        : value
+  const rules = Object.entries(expected).map(([key, value]) => [key, [value].flat().map(asText)] as const)
+  const asks = ([key, parts]: (typeof rules)[number]): boolean =>
+    RULE_KEYS.has(key) &&
+    (key.endsWith('ontains') ? parts.length > 0 : parts.length === 1) &&
+    parts.every((part) => typeof part === 'string' && (part !== '' || key === 'equals'))
+  if (rules.length === 0 || !rules.every(asks)) return undefined
+  return Object.fromEntries(rules.map(([key, parts]) => [key, key.endsWith('ontains') ? parts : parts[0]]))
 }

@@ -1,6 +1,5 @@
-import { existsSync, statSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { globSync } from 'tinyglobby'
+import { existsSync, globSync, statSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
 import { InputError } from '../../../files/errors.ts'
 import { shownPath } from '../../../files/files.ts'
 import { loadScenarios, type Scenario } from './load.ts'
@@ -10,7 +9,8 @@ export function findScenarioFiles(paths: string[]): string[] {
   const files = paths.flatMap((path) => {
     if (!existsSync(path)) throw new InputError(`${shownPath(path)}: no such file or folder. Check the path.`)
     if (!statSync(path).isDirectory()) return resolve(path)
-    const options = { cwd: resolve(path), ignore: ['**/node_modules/**'], followSymbolicLinks: false }
+    // Node's own glob gives a linked file, and stays out of linked folders.
+    const options = { cwd: resolve(path), exclude: (name: string) => basename(name) === 'node_modules' }
     const found = globSync('**/*.dsh.{yaml,yml}', options).toSorted()
     if (found.length > 0) return found.map((file) => resolve(path, file))
     throw new InputError(
@@ -21,7 +21,7 @@ export function findScenarioFiles(paths: string[]): string[] {
 }
 
 /** A whole name picks that scenario alone; any other text picks those whose names hold it. */
-export function selectScenarios(file: string, name: string | undefined): Scenario[] {
+function selectScenarios(file: string, name: string | undefined): Scenario[] {
   const scenarios = loadScenarios(file)
   if (name === undefined) return scenarios
   const exact = scenarios.filter((scenario) => scenario.name === name)

@@ -1,23 +1,47 @@
 import type { WarmDriver } from '../../harness/drivers/warm.ts'
-import type { Dsh } from '../dsh.ts'
-import type { Launch } from '../../harness/home/options.ts'
+import { type Launch, mergeLaunch } from '../../harness/home/options.ts'
+import type { StubFiles } from '../../harness/home/stub-files.ts'
+import { PLUGIN_WATCH } from '../../harness/instance.ts'
 import type { Ending, Run } from '../../harness/run.ts'
+import type { Dsh } from '../dsh.ts'
+import type { Scenario } from './load.ts'
+import type { TestOptions } from './result.ts'
 
-/** The DSH processes that turns run in: the stock headless runner for a lone turn, else the warm driver. */
+/** The DSH processes that a group's steps run in: the stock headless runner for a lone task, else the warm driver. */
 export class Host {
   /** How each process ended, so far. */
   readonly endings: Ending[] = []
   readonly dsh: Dsh
-  readonly launch: Launch
-  readonly #isOneShot: boolean
+  readonly isOneShot: boolean
+  /** The scenarios' set-up, with no coverage and no debugger. */
+  readonly plainLaunch: Launch
+  readonly #launch: Launch
   /** A boot that failed stays here, so that a hundred scenarios do not each repeat it. */
   #warm: Promise<WarmDriver> | undefined
   #discardedStderr = ''
 
-  constructor(dsh: Dsh, launch: Launch, isOneShot: boolean) {
+  constructor(
+    dsh: Dsh,
+    group: [Scenario, ...Scenario[]],
+    stubs: StubFiles,
+    options: TestOptions & { isShared: boolean },
+  ) {
+    const [{ launch, turns }] = group
+    const hasSlash = group.some((one) =>
+      one.turns.some(({ action }) => action.kind === 'task' && /^\s*\//.test(action.text)),
+    )
+    const aids = mergeLaunch(
+      stubs.launch(
+        group.map((one) => one.stubs),
+        hasSlash,
+      ),
+      { imports: [PLUGIN_WATCH] },
+    )
     this.dsh = dsh
-    this.launch = launch
-    this.#isOneShot = isOneShot
+    this.plainLaunch = mergeLaunch(launch, aids)
+    this.#launch = mergeLaunch(this.plainLaunch, options.instrument?.(dsh))
+    this.isOneShot =
+      !options.isShared && turns.length === 1 && turns[0]?.action.kind === 'task' && launch.profile !== 'web'
   }
 
   /** All that the processes wrote, once they have ended. */
@@ -26,16 +50,21 @@ export class Host {
   }
 
   async run(task: string, session: { sessionId?: string; cwd: string }): Promise<Run> {
-    if (!this.#isOneShot) return (await this.#start()).run(task, session)
-    const run = await this.dsh.headless(task, this.launch)
+    if (!this.isOneShot) return (await this.warm()).run(task, session)
+    const run = await this.dsh.headless(task, this.#launch)
     this.endings.push(run)
     return run
   }
 
+  warm(): Promise<WarmDriver> {
+    return (this.#warm ??= this.dsh.warm(this.#launch))
+  }
+
   /** Gives the reason why the session did not open in the new process, if it did not. */
-  async restart(sessionId: string): Promise<unknown> {
+  async restart(sessionId: string | undefined): Promise<unknown> {
     await this.stop()
-    const warm = await this.#start()
+    const warm = await this.warm()
+    if (sessionId === undefined) return undefined
     return warm.resume(sessionId).catch((error: unknown) => (warm.process.running ? error : Promise.reject(error)))
   }
 
@@ -56,9 +85,5 @@ export class Host {
     const warm = await this.#warm?.catch(() => undefined)
     this.#warm = undefined
     if (warm) this.endings.push(await warm.close())
-  }
-
-  #start(): Promise<WarmDriver> {
-    return (this.#warm ??= this.dsh.warm(this.launch))
   }
 }

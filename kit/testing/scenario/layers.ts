@@ -32,29 +32,40 @@ export class Layers {
     return this.#stack.findLast(({ data }) => data[key] !== undefined)?.data[key]
   }
 
-  mapping<Key extends 'env' | 'files' | 'replay' | 'expect'>(key: Key): Given<Key> {
+  mapping<Key extends 'env' | 'files' | 'home' | 'replay' | 'expect'>(key: Key): Given<Key> {
     return Object.assign({}, ...this.#stack.map(({ data }) => data[key]))
   }
 
   /** The shared items, then the scenario's own. An empty list of its own drops the shared ones. */
   list<Key extends 'plugins' | 'patches' | 'rows' | 'http'>(
     key: Key,
-  ): { item: Given<Key>[number]; place: () => string; isOwn: boolean }[] {
+  ): { item: Given<Key>[number]; place: (...below: DataPath) => string; isOwn: boolean; index: number }[] {
     if (this.own[key]?.length === 0) return []
     return this.#stack.flatMap(({ data, at }) =>
       (data[key] ?? []).map((item, index) => ({
         item,
-        place: () => this.#file.place([...at, key, index]),
+        index,
+        place: (...below: DataPath) => this.#file.place([...at, key, index, ...below]),
         isOwn: data === this.own,
       })),
     )
   }
 
-  readonly place: Placer = (...at) => {
-    const has = (data: unknown, [key, ...rest]: DataPath): boolean =>
-      key === undefined ? data !== undefined : has((data as Record<PropertyKey, unknown> | undefined)?.[key], rest)
+  readonly place: Placer = (...at) => this.#file.place(this.#pathOf(at))
+
+  /** A scalar as it was typed. */
+  typed(at: DataPath): string | undefined {
+    return this.#file.typed(this.#pathOf(at))
+  }
+
+  /** Whether the scenario itself gives this value, and not its file. */
+  isOwn(at: DataPath): boolean {
+    return has(this.own, at)
+  }
+
+  #pathOf(at: DataPath): DataPath {
     const layer = this.#stack.findLast(({ data }) => has(data, at)) ?? this.#stack.at(-1)
-    return this.#file.place([...(layer?.at ?? []), ...at])
+    return [...(layer?.at ?? []), ...at]
   }
 
   /** The absolute form of a path that the file names. */
@@ -63,4 +74,8 @@ export class Layers {
     if (existsSync(absolute)) return absolute
     throw new InputError(`${place()}: there is no ${what} "${path}". Paths start at the scenario's folder.`)
   }
+}
+
+function has(data: unknown, [key, ...rest]: DataPath): boolean {
+  return key === undefined ? data !== undefined : has((data as Record<PropertyKey, unknown> | undefined)?.[key], rest)
 }

@@ -1,26 +1,53 @@
 import { availableParallelism } from 'node:os'
-import { kitModule } from '../../../files/kit-files.ts'
+import pLimit from 'p-limit'
 import type { Result } from '../../report/results.ts'
-import { runSuite } from '../../runner/run-suite.ts'
-import type { Scenario } from './load.ts'
-import type { TestOptions } from './result.ts'
+import { groupsOf, type GroupReport, runGroup } from './group.ts'
+import { loadScenarios, type Scenario } from './load.ts'
+import { fileResultOf, type TestOptions } from './result.ts'
+import { unusedByAll } from './unused.ts'
+import { checkOf } from '../unasked.ts'
 
 /** A cap, since each scenario holds two DSH processes in memory. */
 const CONCURRENCY = Math.min(availableParallelism(), 8)
 
-/** Runs the scenarios on the process's default runtime, and gives their results in the same order. */
+/** Runs the scenarios on the default runtime, and gives their results in the same order. */
 export async function runScenarios(
   scenarios: Scenario[],
   options: TestOptions,
-  onResult: (result: Result) => void,
+  onResult: (result: Result) => void = () => {},
 ): Promise<Result[]> {
-  const groups = await runSuite<Result[]>({
-    module: kitModule('kit/testing/scenario/suite'),
-    argument: { files: [...new Set(scenarios.map(({ file }) => file))], options },
-    concurrency: CONCURRENCY,
-    onResult: (results) => results.forEach((result) => onResult(result)),
+  const limit = pLimit(options.inspect ? 1 : CONCURRENCY)
+  const groups = [...Map.groupBy(scenarios, ({ file }) => file).values()].flatMap(groupsOf)
+  let failure: { error: unknown } | undefined
+  // After an error no more groups start, and those under way get to clean up.
+  const reports = await limit.map(groups, async (group): Promise<GroupReport> => {
+    const report = failure
+      ? undefined
+      : await runGroup(group, options).catch((error: unknown) => void (failure ??= { error }))
+    report?.results.forEach(onResult)
+    return report ?? { results: [], usage: [] }
   })
+  if (failure) throw failure.error
+
+  const byFile = Map.groupBy(
+    reports.flatMap(({ usage }) => usage),
+    ({ scenario }) => scenario.file,
+  )
+  const idle = [...byFile.values()].flatMap((usage) => {
+    const findings = unusedByAll(usage)
+    const claim = 'Some scenario uses each part of the shared set-up.'
+    const [first] = usage
+    return first && findings.length > 0
+      ? fileResultOf(first.scenario, 'shared set-up', claim, [checkOf('the set-up was used', findings)], options)
+      : []
+  })
+  idle.forEach(onResult)
   const order = new Map(scenarios.map(({ id }, index) => [id, index]))
   const positionOf = ({ id }: Result): number => order.get(id) ?? order.size
-  return groups.flat().toSorted((a, b) => positionOf(a) - positionOf(b))
+  return [...reports.flatMap(({ results }) => results), ...idle].toSorted((a, b) => positionOf(a) - positionOf(b))
+}
+
+/** For a command that has its own way to report. */
+export function runScenarioFile(path: string): Promise<Result[]> {
+  return runScenarios(loadScenarios(path), { rerunFlags: [] })
 }

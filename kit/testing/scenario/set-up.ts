@@ -1,4 +1,5 @@
-import { isAbsolute, join, normalize, sep } from 'node:path'
+import { cpSync } from 'node:fs'
+import { isAbsolute, join, normalize, resolve, sep } from 'node:path'
 import type { Launch } from '../../harness/home/options.ts'
 import type { Patch } from '../../harness/home/patch.ts'
 import { anchored, readPatch } from '../../harness/home/patch-rows.ts'
@@ -8,13 +9,16 @@ import { InputError } from '../../../files/errors.ts'
 import { childEnvironment } from '../../secrets/child-environment.ts'
 import { rememberSecrets } from '../../secrets/redact.ts'
 import type { Layers } from './layers.ts'
+import type { Turn } from './turns.ts'
+import type { Folder } from '../../harness/home/folder.ts'
+import { readYaml } from '../../../files/yaml-file.ts'
 
 export type WorkspaceFiles = Record<string, string | { from: string }>
 
 const NO_ISOLATION = { userHome: '', dshHome: '', temp: '', modelUrl: '' }
 
 /** All that is fixed once DSH has started. */
-export function launchOf(layers: Layers): Launch {
+export function launchOf(layers: Layers, turns: Turn[]): Launch {
   const env = Object.fromEntries(Object.entries(layers.mapping('env')).map(([name, text]) => [name, text ?? undefined]))
   for (const [name, text] of Object.entries(env))
     placed(
@@ -38,9 +42,16 @@ export function launchOf(layers: Layers): Launch {
   })
 
   const timeout = layers.value('timeout')
+  const provider = layers.value('provider')
+  if (provider) patches.push([{ id: 'agent-default-model', config: { provider: provider.id, model: provider.model } }])
+  const profile = layers.value('profile')
+  const forBare = [
+    ...(turns.some(({ action }) => action.kind === 'command') ? ['commands'] : []),
+    ...(layers.value('answers') ? ['user-questions'] : []),
+  ]
   return {
-    profile: layers.value('profile'),
-    rows: layers.list('rows').map(({ item }) => item),
+    profile,
+    rows: [...layers.list('rows').map(({ item }) => item), ...(profile === 'bare' ? forBare : [])],
     wire: layers.value('wire'),
     permission: layers.value('permission'),
     timeoutMs: timeout && timeout * 1000,
@@ -56,22 +67,62 @@ export function stubsOf(layers: Layers): Stubs {
     throw new InputError(
       `${layers.place('replay', 'run_code')}: DSH reserves run_code. Replay the tools that it calls.`,
     )
-  // The first stub that fits answers, so a scenario's own go ahead of the shared ones.
-  const stubs = layers.list('http').toSorted((a, b) => Number(b.isOwn) - Number(a.isOwn))
   const results = Object.entries(replay).map(([tool, recorded]) => [
     tool,
     recorded.map((result) => (typeof result === 'string' ? { text: result } : result)),
   ])
   return {
-    http: stubs.map(({ item }) => item),
+    http: httpOf(layers).map(({ item }) => item),
     replay: Object.fromEntries(results),
     approvals: layers.value('approvals'),
+    answers: layers.value('answers'),
   }
 }
 
-export function filesOf(layers: Layers): WorkspaceFiles {
-  const files = layers.mapping('files')
-  const place = (name: string): string => layers.place('files', name)
+/** The first stub that fits answers, so a scenario's own go ahead of the shared ones. */
+function httpOf(layers: Layers): ReturnType<typeof layers.list<'http'>> {
+  return layers.list('http').toSorted((a, b) => Number(b.isOwn) - Number(a.isOwn))
+}
+
+/** Where an item of a list in the stubs was written. `position` counts in that list. */
+export type Origins = (at: string[], index: number) => { isOwn: boolean; position: number; place(): string }
+
+export function originsOf(layers: Layers): Origins {
+  return (at, index) => {
+    const stub = at[0] === 'http' ? httpOf(layers)[index] : undefined
+    if (stub) return { isOwn: stub.isOwn, position: stub.index, place: stub.place }
+    return { isOwn: layers.isOwn(at), position: index, place: () => layers.place(...at, index) }
+  }
+}
+
+/** A patch entry that changes a row which is there already. */
+export interface Entry {
+  id: string
+  isInline: boolean
+  place(): string
+}
+
+export function entriesOf(layers: Layers): Entry[] {
+  return layers.list('patches').flatMap(({ item, place }) => {
+    const file = typeof item === 'string' ? readYaml(resolve(layers.folder, item)) : undefined
+    return ([file ? file.data : item].flat() as Patch).flatMap((entry, index) =>
+      entry?.id === undefined
+        ? []
+        : { id: String(entry.id), isInline: !file, place: () => file?.place([index]) ?? place() },
+    )
+  })
+}
+
+export function writeFiles(folder: Folder, files: WorkspaceFiles): void {
+  for (const [name, content] of Object.entries(files)) {
+    if (typeof content === 'string') folder.write(name, content)
+    else cpSync(content.from, folder.at(name), { recursive: true, dereference: true })
+  }
+}
+
+export function filesOf(layers: Layers, key: 'files' | 'home'): WorkspaceFiles {
+  const files = layers.mapping(key)
+  const place = (name: string): string => layers.place(key, name)
   checkWorkspacePaths(files, place)
   const foldersOf = (name: string): string[] => {
     const parts = normalize(name).split(sep)

@@ -3,20 +3,23 @@ import { statSync } from 'node:fs'
 import { basename, dirname, resolve, sep } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { watch } from 'chokidar'
-import type { Scenario } from './load.ts'
+import { pluginsOf, type Scenario } from './load.ts'
 
 const SETTLE_MS = 200
 const SOURCE = /\.(?:[cm]?[jt]sx?|json|ya?ml|md)$/
 const SKIPPED_FOLDER = /^(?:node_modules|__snapshots__|\..+)$/
 
 /** The files that a scenario names, and the folders of its plugins, since those import their neighbours. */
-export function inputsOf({ file, launch, files }: Scenario): string[] {
-  const plugins = (launch.plugins ?? []).map((plugin) => (typeof plugin === 'string' ? plugin : plugin.use))
+export function inputsOf(scenario: Scenario): string[] {
+  const { file, launch, files, home } = scenario
+  const plugins = pluginsOf(scenario)
   return [
     file,
     ...plugins.map((path) => (statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path))),
     ...(launch.patches ?? []).flatMap((patch) => (typeof patch === 'string' ? dirname(patch) : [])),
-    ...Object.values(files).flatMap((content) => (typeof content === 'string' ? [] : content.from)),
+    ...[...Object.values(files), ...Object.values(home)].flatMap((content) =>
+      typeof content === 'string' ? [] : content.from,
+    ),
   ]
 }
 

@@ -3,24 +3,26 @@ import { openDsh } from '../../../kit/testing/dsh.ts'
 import * as diagnose from '../../../kit/diagnose/index.ts'
 import { scratch } from '../../support/cli.ts'
 import { OUTPUT, plugin, register } from '../check/plugins.ts'
+import { findingText } from '../../../kit/report/wording.ts'
 
 /** All that the diagnoses say of one real turn with this plugin. */
-async function explained(source, model = ['Hi.']) {
+async function explained(source, model = ['Hi.'], version = '0.2.1-rc.2') {
   using folder = scratch({ 'plugin.mjs': source })
-  await using dsh = await openDsh({ profile: 'bare', model, imports: [diagnose.PLUGIN_WATCH] })
+  await using dsh = await openDsh({ dsh: version, profile: 'bare', model })
   const run = await dsh.headless('Go.', { plugins: [folder.at('plugin.mjs')] })
   return [
-    ...(await diagnose.diagnoseBoot(run.stderr, dsh)),
-    ...diagnose.diagnoseTurn(run, dsh),
-    ...run.calls.flatMap((call) => diagnose.diagnoseCall(call, dsh)),
+    ...(await diagnose.diagnoseBoot(run, dsh.instance.runtime)),
+    ...diagnose.diagnoseTurn(run),
+    ...run.calls.flatMap((call) => diagnose.diagnoseCall(call, run)),
+    ...diagnose.diagnoseSwallowed(run),
     ...diagnose.diagnoseEnding(run),
-  ].map((diagnosis) => diagnose.explain(diagnosis).replaceAll(`${folder.path}/`, ''))
+  ].map((finding) => findingText(finding).replaceAll(`${folder.path}/`, ''))
 }
 
-describe('a broken boot or turn', () => {
+describe.concurrent.for(['0.2.1-rc.2', '0.1.0-rc.8'])('a broken boot or turn on %s', (version) => {
   test.each([
     ['a syntax error', 'export function apply() {\n  let = = 1\n}', /^plugin\.mjs:2: .* syntax error/],
-    ['a missing package', "import 'left-out'", /needs the package "left-out"[^]*"dependencies"/],
+    ['a missing package', "import 'left-out'", /^plugin\.mjs:1: .*needs the package "left-out"[^]*"dependencies"/],
     [
       'a whole JSON Schema in defineTool',
       plugin(register("parameters: { type: 'object', properties: {} }")),
@@ -39,11 +41,33 @@ describe('a broken boot or turn', () => {
     [
       'an unknown prompt variable',
       plugin("ctx.systemPrompt.section({ name: 'intro', order: 1, text: 'Hello {{user}}' })"),
-      /^plugin\.mjs:4: \{\{user\}\} in the prompt section "intro"[^]*Known variables: .*cwd/,
+      /^plugin\.mjs:4: \{\{user\}\} in the prompt section "intro"[^]*Known variables: .*model/,
+    ],
+    ['no apply', 'export const name = 1', /^plugin\.mjs: .*\[bad-module\]\nExport a function named apply/],
+    ['a throw', plugin("throw new Error('boom')"), /^plugin\.mjs:4: .* threw while it loaded: boom \[row-threw\]/],
+    [
+      'a missing service',
+      "\nexport const inject = ['shell']\nexport function apply() {}",
+      /^plugin\.mjs:2: .*injects the service "shell".*\[row-pending\]\nThe profile "headless" has/,
+    ],
+    [
+      'an inject callback',
+      plugin("ctx.inject(['tools'], () => { throw new Error('unseen') })"),
+      /^plugin\.mjs:4: .*inject callback.*unseen \[swallowed-error\]/,
+    ],
+    [
+      'a listener',
+      plugin("ctx.on('session/event', async () => { throw 'unseen' })"),
+      /^plugin\.mjs:4: .*listener of "session\/event".*unseen/,
+    ],
+    [
+      'a disposer',
+      plugin("ctx.effect(() => () => { throw new Error('unseen') })"),
+      /^plugin\.mjs:4: .*disposer.*unseen/,
     ],
     ['process.exit', plugin('process.exit(0)'), /^plugin\.mjs:4: The plugin calls process\.exit/],
   ])('%s', async (_name, source, expected) => {
-    expect(await explained(source)).toEqual([expect.stringMatching(expected)])
+    expect(await explained(source, ['Hi.'], version)).toEqual([expect.stringMatching(expected)])
   })
 })
 
@@ -90,12 +114,4 @@ describe('what is left open', () => {
     )
     expect(await explained(source)).toEqual([])
   })
-})
-
-test('a row that only draws a warning is explained too', async () => {
-  const stderr = 'dsh: warning: 1 entry did not activate\ndsh-demo: pending (waiting for service: shell)\n'
-  expect(await diagnose.diagnoseBoot(stderr)).toEqual([
-    expect.objectContaining({ row: 'dsh-demo', cause: expect.stringContaining('injects the service "shell"') }),
-  ])
-  expect(await diagnose.diagnoseBoot('a line that a plugin logged\n')).toEqual([])
 })

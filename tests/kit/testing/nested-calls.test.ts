@@ -1,6 +1,7 @@
 import { openDsh } from 'dsh-kit'
 import { beforeAll, expect, test } from 'vitest'
-import { lineFor } from '../../../kit/harness/lines/index.ts'
+import { lineOf } from '../../../kit/harness/survey/line.ts'
+import { resolveRuntime } from '../../../kit/runtimes/resolve.ts'
 import { programCalls } from '../../../kit/harness/session/nested-calls.ts'
 import { scratch } from '../../support/cli.ts'
 import { fileOf, PROBE, probing, testFiles } from './scenario-run.ts'
@@ -10,7 +11,11 @@ const FAILING = { do: 'throw', text: 'deep trouble' }
 const SAYING = { do: 'say', text: 'fine' }
 
 const setUp = {
-  rows: [...lineFor('0.1.0-rc.8').core.rows.subagents, 'tool-subagent-fork', 'code-runtime'],
+  rows: [
+    ...(await lineOf(await resolveRuntime('0.1.0-rc.8'))).core.rows.subagents,
+    'tool-subagent-fork',
+    'code-runtime',
+  ],
   patches: [{ id: 'tools', config: { mode: 'both' } }],
 }
 const hire = (prompt, tool = 'subagent') => ({

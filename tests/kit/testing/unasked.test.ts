@@ -8,7 +8,7 @@ const inOneProcess = {
   'a misspelt tool': [
     { model: [{ tool: 'prob' }, 'Done.'], expect: { calls: [{ tool: 'prob', error: true }] } },
     'each scripted tool was offered',
-    /Did you mean "probe"\?\nOffered: probe/,
+    /Did you mean "probe"\? \[tool-not-offered\]\nOffered: probe/,
   ],
   'a tool error': [{ model: probing({ do: 'throw', text: LONG }) }, 'no unexpected tool error', LONG],
   'a second tool error': [

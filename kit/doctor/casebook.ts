@@ -1,9 +1,9 @@
-import type { Diagnosis } from '../diagnose/index.ts'
+import type { Finding } from '../diagnose/index.ts'
 import type { TreeRow } from './tree.ts'
 
 /** What an examination has found so far, and how the patches must change for a trial boot to get past that. */
-export class Findings {
-  readonly faults: Diagnosis[] = []
+export class Casebook {
+  readonly faults: Finding[] = []
   /** Worth knowing, or not examined; no fault. */
   readonly notes: string[] = []
   /** The entries and rows, as read from their files, to leave out of the trial. */
@@ -20,8 +20,8 @@ export class Findings {
     return this.modules.get(history[0].data) ?? name
   }
 
-  add(place: string, cause: string, cure: string): void {
-    this.faults.push({ place, cause, cure })
+  add(code: Finding['code'], place: string, cause: string, cure: string): void {
+    this.faults.push({ code, place, cause, cure })
   }
 
   note(place: string, text: string): void {

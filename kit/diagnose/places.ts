@@ -1,22 +1,7 @@
+import { readFileSync, statSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import type { Runtime } from '../runtimes/runtime.ts'
 import { shownPath } from '../../files/files.ts'
-import { redact } from '../secrets/redact.ts'
-
-/** Why something went wrong and what to do about it, in whole sentences. */
-export interface Diagnosis {
-  cause: string
-  cure: string
-  /** `file:line`, or a file, where known. */
-  place?: string
-  /** The id or the name of the row at fault, where known. */
-  row?: string
-}
-
-/** A diagnosis as two lines of text. */
-export function explain({ place, cause, cure }: Diagnosis): string {
-  return redact(`${place ? `${place}: ` : ''}${cause}\n${cure}`)
-}
 
 /** A path or file URL, with or without `:line`, as messages show it. Anything else stays as it is. */
 export function shownPlace(place: string): string {
@@ -39,10 +24,13 @@ export function placeIn(trace: string, runtime?: Runtime): string | undefined {
   return place && shownPlace(place)
 }
 
-export function quoted(names: string[]): string {
-  return new Intl.ListFormat('en').format(names.map((name) => `"${name}"`))
-}
-
-export function distinct(diagnoses: Diagnosis[]): Diagnosis[] {
-  return [...new Map(diagnoses.map((diagnosis) => [explain(diagnosis), diagnosis])).values()]
+/** `file:line` of the first line that holds the text, or the file alone. */
+export function placeOfText(file: string, text: string): string {
+  const isFile = statSync(file, { throwIfNoEntry: false })?.isFile()
+  const at = isFile
+    ? readFileSync(file, 'utf8')
+        .split('\n')
+        .findIndex((line) => line.includes(text))
+    : -1
+  return shownPlace(file) + (at === -1 ? '' : `:${at + 1}`)
 }

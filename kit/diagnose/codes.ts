@@ -1,0 +1,65 @@
+// Every kind of finding, by its code. A code never changes its meaning. docs/reference/findings.md is made from this.
+export const CODES = {
+  Boot: {
+    'row-threw': "A row's `apply`, or the top of its module, threw.",
+    'row-pending': 'A row waits for a service that nothing provides.',
+    'row-refused': "DSH's version gate kept a plugin out, since its range excludes this DSH.",
+    'repeated-id': 'Two rows have one id. DSH 0.1 does not boot, and 0.2 drops the first in silence.',
+    'missing-file': 'A row names or imports a file that is not there.',
+    'missing-package': 'A row names or imports a package that is not installed.',
+    'bad-module': 'Node cannot load a module, or it exports no plugin.',
+    'syntax-error': 'A module does not parse.',
+    'byte-order-mark': 'A JSON file that DSH reads starts with a byte order mark.',
+    'bad-config': "A row's config does not fit its schema.",
+    'missing-inject': 'A plugin uses a service that it did not inject.',
+    'bad-patch': 'A patch file is missing, or is not a YAML list.',
+    'boot-failed': 'DSH ended before a turn began, and named no cause.',
+  },
+  Turn: {
+    'bad-tool': "DSH refused a tool's definition.",
+    'bad-tool-output': "A tool's result does not fit its `output`.",
+    'tool-error': 'A call failed, and no expectation says that it should.',
+    'tool-not-offered': 'The script calls a tool that the model was not offered.',
+    'prompt-variable': 'Prompt text holds a `{{name}}` that DSH cannot fill.',
+    'live-object': 'A plugin serialises a live object of DSH.',
+    'request-refused': 'The model refused a request, as a provider would, or had no reply left.',
+    'reply-unused': 'A scripted reply was never asked for.',
+    'request-blocked': 'An outbound request has no stub.',
+    'turn-failed': 'The turn did not complete.',
+    'swallowed-error': 'A callback, child plugin, listener or disposer threw, and DSH went on in silence.',
+    'logged-problem': 'A warning: the plugin logged an error or a warning.',
+  },
+  Scenario: {
+    'command-failed': 'A slash command does not exist, throws, or gives an error that is not expected.',
+    'command-as-task': 'A warning: a task starts with a known command, and went to the model.',
+    'cannot-fail':
+      'An expectation names a tool, event or file that cannot occur, or is read otherwise than it was meant.',
+    'unused-set-up': 'Nothing used a stub, a listed approval or answer, or a recorded result.',
+  },
+  Exit: {
+    uncaught: 'An error that nothing caught ended DSH.',
+    'exit-call': 'A plugin calls `process.exit`.',
+    'left-open': 'A timer, server, watcher or socket keeps DSH from exiting.',
+    'left-running': 'A child process outlived DSH.',
+    'bad-exit': 'DSH ended with another code than expected, or by a signal.',
+    'timed-out': 'A wait on DSH ran out.',
+    flooded: 'DSH wrote more output than the limit.',
+    'not-resumable': 'A stored session does not open in a new process.',
+    'kit-aid': 'A warning: an import resolved only through the kit.',
+  },
+  Package: {
+    'pack-failed': 'The folder cannot be packed.',
+    'install-failed': '`dsh plugin add` fails.',
+    'file-not-packed': 'The installed package lacks its entry or its bundle patch.',
+    'second-copy': "The plugin brings its own copy of one of DSH's packages.",
+  },
+  Patch: {
+    'entry-ignored': 'DSH ignores a patch entry: its id is unknown or absent, or it cannot apply.',
+    'key-ignored': 'DSH ignores a key of an entry or of a config, or reads it otherwise than it was meant.',
+    'config-replaced': "A config replaces the row's whole config, and drops a key that the row needs.",
+    'hook-file': 'A hook file is missing or cannot be read.',
+    'hook-matcher': 'A hook matcher misses tools.',
+  },
+} as const
+
+export type Code = { [Group in keyof typeof CODES]: keyof (typeof CODES)[Group] }[keyof typeof CODES]

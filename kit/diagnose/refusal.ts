@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { fileOfRow } from '../harness/boot/layers.ts'
+import type { Ending } from '../harness/run.ts'
+import type { RowState } from '../in-dsh/settings.ts'
+import { showRange } from '../runtimes/range.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
+import type { Finding } from './finding.ts'
+import { placeOfText } from './places.ts'
+
+export function diagnoseRefusal(row: RowState, { boot }: Ending, { version }: Runtime): Finding {
+  const file = fileOfRow(row, boot)
+  const manifest = file && manifestAbove(file)
+  const [range = ''] = Object.values(row.ranges ?? {})
+  return {
+    ...refusalOf(row.id, row.ranges, version, row.error),
+    place: manifest && placeOfText(manifest, JSON.stringify(range)),
+    row: row.id,
+  }
+}
+
+/** Also for a package that `dsh plugin add` turned away. */
+export function refusalOf(name: string, ranges: RowState['ranges'], version: string, reason = ''): Finding {
+  const why = ranges ? `its range ${showRange(ranges)} excludes ${version}.` : reason
+  return {
+    code: 'row-refused',
+    cause: `DSH ${version} refuses to load "${name}": ${why}`,
+    cure: `If it works on this DSH, admit it in package.json: "engines": { "dsh": "…" } overrules the peer ranges, and a prerelease needs a range such as ">=${version}". Otherwise run a DSH that it admits, with --dsh.`,
+  }
+}
+
+function manifestAbove(path: string): string | undefined {
+  const file = join(path, 'package.json')
+  if (existsSync(file)) return file
+  return dirname(path) === path ? undefined : manifestAbove(dirname(path))
+}
