@@ -36,6 +36,13 @@ export const CODES = {
       'An expectation names a tool, event or file that cannot occur, or is read otherwise than it was meant.',
     'unused-set-up': 'Nothing used a stub, a listed approval or answer, or a recorded result.',
   },
+  Page: {
+    'half-not-loaded': 'A browser half does not parse, register or start, which takes the whole page down.',
+    'page-down': 'The page does not boot or take a turn, though it does without the plugin.',
+    'page-error': 'A browser half threw an error that nothing caught.',
+    'slot-crashed': "A plugin's component crashed as it was drawn.",
+    'slot-unknown': 'A warning: a browser half waits only for slots that the page does not offer.',
+  },
   Exit: {
     uncaught: 'An error that nothing caught ended DSH.',
     'exit-call': 'A plugin calls `process.exit`.',
