@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { KIT_VERSION } from '../files/kit-files.ts'
 import { EnvironmentError, InputError } from '../files/errors.ts'
+import { guardOutput } from '../kit/process/output.ts'
 import { resolveOwnName } from '../kit/runner/own-name.ts'
 import { redact } from '../kit/secrets/redact.ts'
 
@@ -45,9 +46,9 @@ function exitCodeFor(error: unknown): number {
   return error instanceof InputError ? 2 : 3
 }
 
-// A reader that stops early, such as `head`, is not an error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error
+guardOutput((stream, { message }) => {
+  if (stream === 'stdout') console.error(`dsh-kit: cannot write all of the output: ${message}`)
+  process.once('exit', (code) => void (process.exitCode = code || 3))
 })
 resolveOwnName()
 await main(process.argv.slice(2)).catch((error: unknown) => {

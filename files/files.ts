@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, relative, resolve } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
-import { InputError, messageOf } from './errors.ts'
+import { EnvironmentError, InputError, messageOf } from './errors.ts'
 import { inMib, LIMITS } from './limits.ts'
+import { writeWhole } from './write.ts'
 
 /** How a message names a file: relative to the working folder when it lies below it. */
 export function shownPath(path: string): string {
@@ -37,12 +37,19 @@ export function readText(path: string, limit?: number): string {
   }
 }
 
-/** Writes all or nothing, so a kill never leaves half of a user's file. */
-export function writeText(path: string, text: string): void {
+/** A fault of the machine, where any other fault of a write lies in the path that the user gave. */
+const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EIO']
+
+/** Writes all or nothing, so neither a kill nor a full disk leaves half of a user's file. */
+export function writeText(path: string, text: string | Uint8Array): void {
   try {
     mkdirSync(dirname(path), { recursive: true })
-    writeFileAtomic.sync(path, text)
+    writeWhole(path, text)
   } catch (error) {
-    throw new InputError(`${shownPath(path)}: cannot write the file: ${messageOf(error)}`, { cause: error })
+    const said = `${shownPath(path)}: cannot write the file: ${messageOf(error)}`
+    if (!NO_ROOM.includes((error as NodeJS.ErrnoException).code ?? '')) throw new InputError(said, { cause: error })
+    throw new EnvironmentError(`${said}. It is left as it was. Free some space, or write it elsewhere.`, {
+      cause: error,
+    })
   }
 }

@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { InputError, messageOf } from '../files/errors.ts'
 import { MIB } from '../files/limits.ts'
+import { appendWhole } from '../files/write.ts'
 import type { ModelRequest } from './request.ts'
 import type { Scrub } from './script/describe.ts'
 
@@ -42,7 +43,7 @@ export class Journal {
 
   /** Not buffered: the line is in the file by the time that the client has its answer. */
   store(request: ModelRequest, scrub: Scrub): void {
-    if (this.#file !== undefined) appendFileSync(this.#file, `${serialise(request, scrub)}\n`)
+    if (this.#file !== undefined) appendWhole(this.#file, `${serialise(request, scrub)}\n`)
   }
 
   toJson(): string {

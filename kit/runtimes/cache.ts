@@ -85,6 +85,8 @@ function removeOld(folder: string, prefix: string): void {
 
 async function lock(target: string): Promise<() => Promise<void>> {
   const { default: lockfile } = await import('proper-lockfile')
+  // That library would end the process at a write past a file-size limit, before the cause is told.
+  if (process.listenerCount('SIGXFSZ') === 1) process.on('SIGXFSZ', () => {})
   let announced = false
   // A lost lock costs only repeated work: the rename is what keeps the cache whole.
   const options = { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => {} }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
-import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { BIN, dshKit, scratch } from '../support/cli.ts'
+import { canMount, onSmallDisk } from '../support/small-disk.ts'
 
 test("it shows what the kit installed, and clears that and nothing of the user's", async () => {
   using cache = scratch({ 'runtimes/0.1.0/file': Buffer.alloc(2 ** 21), 'notes.txt': 'mine' })
@@ -20,15 +20,10 @@ test('a cache that cannot be written exits 3 with the cure', async () => {
   ])
 })
 
-test('a full cache is refused before the install starts', async ({ skip }) => {
+test.skipIf(!canMount)('a full cache is refused before the install starts', async () => {
   using cache = scratch()
-  const onSmallDisk = (...command) =>
-    execa('unshare', ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=8m disk "$DSH_KIT_CACHE" && "$@"', 'sh', ...command], {
-      env: { DSH_KIT_CACHE: cache.path },
-      reject: false,
-    })
-  skip((await onSmallDisk('true')).failed, 'this machine does not let a test mount a small disk')
-  const run = await onSmallDisk(process.execPath, BIN, 'verify', 'headless')
+  const command = [process.execPath, BIN, 'cache', 'install']
+  const run = await onSmallDisk(cache.path, '8m', '"$@"', command, { env: { DSH_KIT_CACHE: cache.path } })
   expect([run.exitCode, run.stderr]).toEqual([
     3,
     expect.stringMatching(

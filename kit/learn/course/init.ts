@@ -1,8 +1,9 @@
-import { chmodSync, copyFileSync, lstatSync, mkdirSync, renameSync, statSync } from 'node:fs'
+import { lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import { InputError, messageOf } from '../../../files/errors.ts'
 import { writeText } from '../../../files/files.ts'
+import { writeWhole } from '../../../files/write.ts'
 import { filesOf, LESSONS, lessonIds } from '../catalogue.ts'
 import { STATE_FOLDER } from './course.ts'
 import { linkModules } from './links.ts'
@@ -55,7 +56,5 @@ export function initCourse(folder: string, runtime: Runtime): { added: number; k
 /** Copies all or nothing, and the copy is writable even where the kit is installed read-only. */
 export function handOut(source: string, target: string): void {
   mkdirSync(dirname(target), { recursive: true })
-  copyFileSync(source, `${target}.new`)
-  chmodSync(`${target}.new`, statSync(source).mode | 0o200)
-  renameSync(`${target}.new`, target)
+  writeWhole(target, readFileSync(source), statSync(source).mode | 0o200)
 }
