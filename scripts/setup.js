@@ -10,6 +10,8 @@ const env = toolEnvironment()
 function step(command, ...args) {
   const { status, stdout } = spawnSync(command, args, {
     cwd: checkout,
+    // On Windows npm is a .cmd, which only a shell starts.
+    shell: command === 'npm' && process.platform === 'win32',
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
     timeout: 1_200_000,

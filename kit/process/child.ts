@@ -6,7 +6,8 @@ import { inMib, LIMITS } from '../../files/limits.ts'
 import type { Command } from './command.ts'
 import { TimeoutError, type Truthy, until, within } from './deadline.ts'
 import { type Mishap, ProcessError } from './errors.ts'
-import { killOwned, OWNER_VARIABLE, signal } from './sweep.ts'
+import { marked, OWNER_VARIABLE } from './marks.ts'
+import { killOwned, killTree, runningChildren, signal } from './sweep.ts'
 
 export interface Exit {
   /** The exit code; `null` after a fatal signal. */
@@ -41,13 +42,15 @@ export class Child {
   #exit: Exit | undefined
   #failure: [Mishap, string] | undefined
 
-  constructor({ command, args, cwd, env }: Command, options: ChildOptions) {
+  constructor(plan: Command, options: ChildOptions) {
+    const { command, args, cwd, env } = marked(plan)
     const { stdin = false, ipc = false } = options
     const subprocess = execa(command, args, {
       cwd,
       env,
       extendEnv: false,
-      detached: true,
+      // Windows has no groups, and itself ends a child that is not detached when its parent ends.
+      detached: process.platform !== 'win32',
       buffer: false,
       reject: false,
       stdin: stdin === false ? 'ignore' : 'pipe',
@@ -149,7 +152,10 @@ export class Child {
 
   async #watch(settled: Promise<{ originalMessage?: string }>, owner: string | undefined): Promise<Exit> {
     const exited = new Promise((resolve) => this.raw.once('exit', resolve))
+    const { pid } = this.raw
+    if (pid && owner) runningChildren.set(pid, owner)
     await Promise.race([exited, settled])
+    if (pid) runningChildren.delete(pid)
     const strays = owner ? killOwned(owner) : []
     this.#killGroup()
     const outcome = await within(DRAIN_MS, 'the output', settled).catch(() => undefined)
@@ -167,6 +173,10 @@ export class Child {
   }
 
   #killGroup(): void {
-    if (this.running && this.raw.pid) signal(-this.raw.pid, 'SIGKILL')
+    const { pid, exitCode, signalCode } = this.raw
+    if (!this.running || !pid) return
+    // Once the process has ended, its id may be another's. That of its group may not, while a member lives.
+    if (exitCode === null && signalCode === null) killTree(pid)
+    else signal(-pid, 'SIGKILL')
   }
 }

@@ -15,11 +15,22 @@ export function commandLine(words: string[]): string {
   return words.map(shellQuote).join(' ')
 }
 
-/** A script that runs `words` with its own arguments after them, for a caller that can name only one program. */
+/** A script that runs `words`, with `env` set and its own arguments after them. */
 export function forwardingScript(
   words: string[],
+  env: Record<string, string> = {},
   platform: string = process.platform,
 ): { extension: string; text: string } {
-  if (platform !== 'win32') return { extension: '', text: `#!/bin/sh\nexec ${commandLine(words)} "$@"\n` }
-  return { extension: '.cmd', text: `@${words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ')} %*\r\n` }
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`)
+  if (platform !== 'win32') {
+    const exports = assignments.map((assignment) => `export ${shellQuote(assignment)}\n`)
+    return { extension: '', text: `#!/bin/sh\n${exports.join('')}exec ${commandLine(words)} "$@"\n` }
+  }
+  const quote = (word: string): string => `"${word.replaceAll('%', '%%')}"`
+  const lines = [
+    'setlocal DisableDelayedExpansion',
+    ...assignments.map((assignment) => `set ${quote(assignment)}`),
+    `${words.map((word) => quote(word.replaceAll('"', '""'))).join(' ')} %*`,
+  ]
+  return { extension: '.cmd', text: lines.map((line) => `@${line}\r\n`).join('') }
 }

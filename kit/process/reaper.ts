@@ -1,5 +1,5 @@
-// Run as a program, after a kit died without cleaning up.
+// Run as a program. No handler runs on SIGKILL, but the system closes the kit's end of this stdin.
 import { clearRoot } from './sweep.ts'
 
 const [, , root] = process.argv
-if (root) clearRoot(root)
+if (root) process.stdin.resume().once('close', () => clearRoot(root))

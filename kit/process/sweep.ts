@@ -1,12 +1,10 @@
-// Finds what a run left behind. The reaper loads this too, so it imports Node built-ins only.
-import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+// Finds what a run left behind. The reaper loads this too, so it imports no package.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readdirSync, readlinkSync, rmSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { type LiveProcess, type ProcessTable, processTable } from './process-table.ts'
 
-/**
- * Every process that we start carries this variable, and hands it to its own children: a path below the temporary root.
- * DSH strips `DSH_*` variables from its shells, hence the prefix.
- */
-export const OWNER_VARIABLE = 'KIT_OWNER'
+export { OWNER_VARIABLE } from './marks.ts'
 
 /** A link with this prefix, in the temporary root, stands for a temporary folder elsewhere. */
 export const OUTSIDE_PREFIX = 'outside-'
@@ -14,20 +12,33 @@ export const OUTSIDE_PREFIX = 'outside-'
 const ROUNDS = 20
 const REMOVAL_MS = 5000
 
-/** Kills every process marked with `owner` or a path below it, and gives their command lines. Needs /proc. */
-export function killOwned(owner: string): string[] {
+/** The owner of each running child of this thread, for a system on which no mark can be read. */
+export const runningChildren = new Map<number, string>()
+
+/** Kills every process marked with `owner` or a path below it, with their descendants, and gives their command lines. */
+export function killOwned(owner: string, table: ProcessTable = processTable): string[] {
   const killed = new Map<number, string>()
   // A process may fork between a look and the kill, so look until nothing is new.
   for (let round = 0; round < ROUNDS; round++) {
-    const found = ownedBy(owner).filter((pid) => !killed.has(pid))
+    const found = ownedIn(table(owner)).filter(({ pid }) => !killed.has(pid))
     if (found.length === 0) break
-    for (const pid of found) {
-      killed.set(pid, procFile(pid, 'cmdline').replaceAll('\0', ' ').trim())
-      signal(-pid, 'SIGKILL')
-      signal(pid, 'SIGKILL')
-    }
+    for (const { pid, commandLine } of found) killed.set(pid, commandLine())
+    for (const { pid } of found) killTree(pid)
   }
+  for (const [pid, itsOwner] of runningChildren) if (`${itsOwner}${sep}`.startsWith(owner + sep)) killTree(pid)
   return [...killed.values()]
+}
+
+/** Kills a process with its group; on Windows, which has no groups, with its descendants. */
+export function killTree(pid: number): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], {
+      stdio: 'ignore',
+      windowsHide: true,
+      timeout: REMOVAL_MS,
+    })
+  } else signal(-pid, 'SIGKILL')
+  signal(pid, 'SIGKILL')
 }
 
 /** Signals a process, or for a negative id its group. One that has already gone is no error. */
@@ -62,19 +73,9 @@ function targetOf(link: string): string[] {
   }
 }
 
-function ownedBy(owner: string): number[] {
-  const mark = `\0${OWNER_VARIABLE}=${owner}`
-  const pids = existsSync('/proc/self') ? readdirSync('/proc').map(Number).filter(Boolean) : []
-  return pids.filter((pid) => {
-    const environment = `\0${procFile(pid, 'environ')}`
-    return pid !== process.pid && (environment.includes(`${mark}\0`) || environment.includes(`${mark}/`))
-  })
-}
-
-function procFile(pid: number, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8')
-  } catch {
-    return ''
-  }
+function ownedIn(table: LiveProcess[]): LiveProcess[] {
+  const others = table.filter(({ pid }) => pid !== process.pid)
+  const owned = new Set(others.filter(({ isMarked }) => isMarked))
+  for (const { pid } of owned) for (const other of others) if (other.parent === pid) owned.add(other)
+  return [...owned]
 }

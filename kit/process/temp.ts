@@ -1,13 +1,14 @@
 // One temporary root for each kit process. Whatever ends the process, the root and all that runs in it go too.
 import { spawn } from 'node:child_process'
-import { mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { tmpdir } from 'node:os'
-import { basename, join } from 'node:path'
+import { basename, join, parse } from 'node:path'
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads'
 import { onExit } from 'signal-exit'
 import { EnvironmentError, messageOf } from '../../files/errors.ts'
 import { kitModule } from '../../files/kit-files.ts'
+import { unmarked } from './marks.ts'
 import { clearRoot, killOwned, OUTSIDE_PREFIX, OWNER_VARIABLE, removeFolder } from './sweep.ts'
 
 export interface TempFolder {
@@ -27,7 +28,7 @@ export function tempFolder(prefix: string, parent?: string): TempFolder {
   const root = tempRoot()
   const path = realpathSync(mkdtempSync(join(parent ?? root, `${prefix}-`)))
   const owner = join(root, (parent ? OUTSIDE_PREFIX : '') + basename(path))
-  if (parent) symlinkSync(path, owner)
+  if (parent) symlinkSync(path, owner, 'junction')
   const disown = (): void => void (parent && rmSync(owner, { force: true }))
   return {
     path,
@@ -63,11 +64,18 @@ function makeRoot(): string {
   }
 }
 
-/** No handler runs on SIGKILL, but the system closes this pipe, and a waiting shell then does the cleaning. */
+/** It cleans up after SIGKILL. Where there is a shell, that does the waiting, and Node starts only if there is work. */
 function startReaper(root: string): void {
-  const script = 'read -r _; [ -e "$2" ] && exec "$0" "$1" "$2"'
-  const args = ['-c', script, process.execPath, kitModule('kit/process/reaper'), root]
-  const reaper = spawn('/bin/sh', args, { cwd: '/', env: {}, detached: true, stdio: ['pipe', 'ignore', 'ignore'] })
+  const words = [process.execPath, kitModule('kit/process/reaper'), root]
+  const inShell = ['/bin/sh', '-c', 'read -r _; [ -e "$2" ] && exec "$0" "$1" "$2"', ...words]
+  const [program = '', ...rest] = existsSync('/bin/sh') ? inShell : words
+  const { command, args, ...place } = unmarked({ command: program, args: rest, cwd: parse(root).root, env: {} })
+  const reaper = spawn(command, args, {
+    ...place,
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
   reaper.unref()
   ;(reaper.stdin as Socket).unref()
 }

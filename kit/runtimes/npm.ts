@@ -1,7 +1,7 @@
-import { delimiter, dirname } from 'node:path'
 import { execa } from 'execa'
 import { EnvironmentError } from '../../files/errors.ts'
 import { tail } from '../process/errors.ts'
+import { findProgram, withThisNode } from '../process/system.ts'
 import type { TempFolder } from '../process/temp.ts'
 
 const DEADLINE_MS = 900_000
@@ -35,8 +35,7 @@ const WITHHELD = /API_?KEY$|^npm_(?:package|lifecycle|config_(?:local_|global_)?
 /** Runs the user's npm, with their registry settings, and gives its stdout. */
 export async function npm(args: string[], folder: TempFolder, purpose: string): Promise<string> {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)))
-  const PATH = `${dirname(process.execPath)}${delimiter}${process.env.PATH}`
-  const env = { ...inherited, ...folder.ownerEnv(), PATH, TMPDIR: folder.path }
+  const env = { ...withThisNode(inherited), ...folder.ownerEnv(), TMPDIR: folder.path }
   const options = {
     cwd: folder.path,
     env,
@@ -45,7 +44,7 @@ export async function npm(args: string[], folder: TempFolder, purpose: string): 
     reject: false,
     timeout: DEADLINE_MS,
   } as const
-  const result = await execa('npm', [...args, ...FLAGS, ...LAYOUT], options)
+  const result = await execa(findProgram('npm') ?? 'npm', [...args, ...FLAGS, ...LAYOUT], options)
   if (!result.failed) return result.stdout
   const said = (result.stderr ?? '')
     .split('\n')

@@ -1,7 +1,8 @@
 // A command, such as pnpm's wrapper or a Python environment's, does not say where DSH is. Node does, once it is started.
-import { accessSync, constants, existsSync, realpathSync, writeFileSync } from 'node:fs'
+import { existsSync, realpathSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
+import { isRunnable } from '../process/system.ts'
 import { tempFolder } from '../process/temp.ts'
 
 const DEADLINE_MS = 30_000
@@ -12,11 +13,7 @@ if (isPacked) process.exit()`
 
 /** The scripts that a command gives to Node, and the wheel's executable if it is or starts one. */
 export async function startedBy(command: string): Promise<{ scripts: string[]; packed?: string }> {
-  try {
-    accessSync(command, constants.X_OK)
-  } catch {
-    return { scripts: [] }
-  }
+  if (!isRunnable(command)) return { scripts: [] }
   const home = tempFolder('locate')
   const preload = join(home.path, 'tell.cjs')
   writeFileSync(preload, PRELOAD)

@@ -1,0 +1,40 @@
+import { accessSync, constants } from 'node:fs'
+import { delimiter, dirname, resolve } from 'node:path'
+
+/** The variables that give a process a home and a temporary folder of its own. */
+export function homeEnvironment(
+  home: string,
+  temp: string,
+  platform: string = process.platform,
+): Record<string, string> {
+  if (platform !== 'win32') return { HOME: home, TMPDIR: temp }
+  const data = { APPDATA: `${home}\\AppData\\Roaming`, LOCALAPPDATA: `${home}\\AppData\\Local` }
+  return { HOME: home, USERPROFILE: home, ...data, TMPDIR: temp, TEMP: temp, TMP: temp }
+}
+
+/** `env` with this Node first on its path. Windows spells the name `Path`, and must not get both. */
+export function withThisNode(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const name = 'PATH' in env ? 'PATH' : (Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH')
+  const { [name]: path, ...others } = env
+  return { ...others, PATH: [dirname(process.execPath), path].filter(Boolean).join(delimiter) }
+}
+
+export function usersShell(env: NodeJS.ProcessEnv = process.env, platform: string = process.platform): string {
+  return platform === 'win32' ? (env.ComSpec ?? 'cmd.exe') : (env.SHELL ?? '/bin/sh')
+}
+
+/** The file that a command's name stands for. On Windows npm and its like are .cmd files. */
+export function findProgram(name: string, path = process.env.PATH ?? '', cwd = '.'): string | undefined {
+  const folders = /[\\/]/.test(name) ? [''] : path.split(delimiter)
+  const extensions = process.platform === 'win32' ? ['.exe', '.cmd'] : ['']
+  return folders.flatMap((folder) => extensions.map((end) => resolve(cwd, folder, name + end))).find(isRunnable)
+}
+
+export function isRunnable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK)
+    return true
+  } catch {
+    return false
+  }
+}
