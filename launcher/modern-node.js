@@ -1,8 +1,8 @@
 // Runs on any Node, before the kit's dependencies can be imported: Node built-ins only.
-import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { cacheDir } from './cache-dir.js'
+import { failureOf, installFromMakers } from './node-from-makers.js'
 
 const INSTALLERS = ['micromamba', 'mamba', 'conda']
 const INSTALL_DEADLINE_MS = 600_000
@@ -17,19 +17,19 @@ export function nodeIsModern() {
 export function modernNode() {
   if (nodeIsModern()) return process.execPath
   const folder = join(cacheDir(), 'node')
-  const node = join(folder, 'current', 'bin', 'node')
+  const node = nodeIn(join(folder, 'current'))
   if (!existsSync(node)) installNode(folder)
   return node
 }
 
+/** @param {string} prefix */
+function nodeIn(prefix) {
+  return process.platform === 'win32' ? join(prefix, 'node.exe') : join(prefix, 'bin', 'node')
+}
+
 /** @param {string} folder */
 function installNode(folder) {
-  const tooOld = `Node ${process.versions.node} is too old for DSH`
-  const installer = INSTALLERS.find((name) => !spawnSync(name, ['--version'], { timeout: 30_000 }).error)
-  if (!installer) {
-    throw new Error(`${tooOld}. Install Node 24, or one of ${INSTALLERS.join(', ')} so that the kit can fetch it.`)
-  }
-  console.error(`dsh-kit: ${tooOld}; installing conda-forge's Node 24 into ${folder} with ${installer}.`)
+  console.error(`dsh-kit: Node ${process.versions.node} is too old for DSH; installing Node 24 into ${folder}, once.`)
   try {
     mkdirSync(folder, { recursive: true })
     removeAbandoned(folder)
@@ -41,25 +41,32 @@ function installNode(folder) {
   // A conda prefix cannot be renamed, so each attempt has its own and a link publishes the first to finish.
   const name = `24-${Date.now()}-${process.pid}`
   const prefix = join(folder, name)
-  const args = [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    'nodejs=24',
-  ]
-  const { status, stderr, error } = spawnSync(installer, args, { encoding: 'utf8', timeout: INSTALL_DEADLINE_MS })
   try {
-    if (status !== 0) throw new Error(`${installer} could not install Node 24: ${error?.message ?? stderr.trim()}`)
-    symlinkSync(name, join(folder, 'current'))
+    const whyNot = installFromMakers(prefix) ?? failureOf(nodeIn(prefix), ['--version'])
+    if (whyNot) installWithConda(prefix, `Node 24 cannot be had from its makers (${whyNot})`)
+    symlinkSync(name, join(folder, 'current'), 'junction')
   } catch (failure) {
     rmSync(prefix, { recursive: true, force: true })
     if (!existsSync(join(folder, 'current'))) throw failure
   }
+}
+
+/**
+ * @param {string} prefix
+ * @param {string} why
+ */
+function installWithConda(prefix, why) {
+  rmSync(prefix, { recursive: true, force: true })
+  const installer = INSTALLERS.find((name) => !failureOf(name, ['--version']))
+  if (!installer) {
+    const cures = `Install Node 24, or one of ${INSTALLERS.join(', ')} so that the kit can fetch it, or set NODEJS_ORG_MIRROR`
+    throw new Error(`${why}. ${cures}.`)
+  }
+  console.error(`dsh-kit: ${why}; taking conda-forge's, with ${installer}.`)
+  const channel = ['--override-channels', '-c', 'conda-forge']
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, 'nodejs=24']
+  const failure = failureOf(installer, args, INSTALL_DEADLINE_MS)
+  if (failure) throw new Error(`${installer} could not install Node 24: ${failure}`)
 }
 
 /**
@@ -68,7 +75,7 @@ function installNode(folder) {
  */
 function removeAbandoned(folder) {
   const link = join(folder, 'current')
-  const published = existsSync(join(link, 'bin', 'node')) ? readlinkSync(link) : undefined
+  const published = existsSync(nodeIn(link)) ? basename(readlinkSync(link)) : undefined
   for (const name of readdirSync(folder)) {
     const startedAt = Number(name.split('-')[1])
     const abandoned =

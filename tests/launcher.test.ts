@@ -1,8 +1,9 @@
-import { mkdirSync, symlinkSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { until } from 'dsh-kit'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
-import { BIN, scratch } from './support/cli.ts'
+import { BIN, CHECKOUT, scratch } from './support/cli.ts'
+import { sha256, startIndex } from './support/package-index.ts'
 import { processesMentioning } from './support/processes.ts'
 
 /** The launcher alone takes this Node for version 20. tests/release/package.test.ts uses a real one. */
@@ -18,13 +19,51 @@ function cacheWithNode() {
   return cache
 }
 
-test('with an old Node and no installer, it names what to install', async () => {
+/** A mirror of Node's releases that gives `archive` for any name. */
+async function mirrorOf(archive) {
+  const mirror = await startIndex()
+  mirror.intercept = (_request, response) => archive && response.end(archive)
+  return mirror
+}
+
+const settingsOf = (mirror, cache) => ({ DSH_KIT_CACHE: cache.path, PATH: cache.path, NODEJS_ORG_MIRROR: mirror.url })
+
+test("with an old Node, the makers' build is asked for first, then a conda tool, and else the user", async () => {
+  using mirror = await mirrorOf()
   using cache = scratch()
-  const run = await onOldNode(['--version'], { DSH_KIT_CACHE: cache.path, PATH: cache.path })
+  const run = await onOldNode(['--version'], settingsOf(mirror, cache))
   expect([run.exitCode, run.stderr]).toEqual([
     3,
-    expect.stringMatching(/Node 20.20.0 is too old.*Install Node 24, or one of micromamba/),
+    expect.stringMatching(/Node 20.20.0 is too old[^]*status 404.*Install Node 24, or one of micromamba/),
   ])
+  expect(mirror.requests).toEqual([expect.stringMatching(/^\/v24\.\d+\.\d+\/node-v24/)])
+
+  const create = `/bin/mkdir -p "$5/bin" && /bin/ln -s '${process.execPath}' "$5/bin/node"`
+  chmodSync(cache.write('conda', `#!/bin/sh\n[ "$1" = --version ] || { ${create}; }`), 0o755)
+  expect(await onOldNode(['--version'], settingsOf(mirror, cache))).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining("conda-forge's, with conda"),
+  })
+})
+
+test('an archive is unpacked only if it has the locked hash', async () => {
+  using build = scratch({ 'node-v24/bin/node': 'a program' })
+  await execa({ cwd: build.path })`tar -czf node.tar.gz node-v24`
+  const archive = readFileSync(build.at('node.tar.gz'))
+  using mirror = await mirrorOf(archive)
+  using cache = scratch()
+  const run = await onOldNode(['--version'], settingsOf(mirror, cache))
+  expect([run.exitCode, run.stderr, readdirSync(cache.at('node'))]).toEqual([
+    3,
+    expect.stringContaining('cut or altered'),
+    [],
+  ])
+
+  const release = { version: '24.0.0', archives: { [`${process.platform}-${process.arch}.tar.gz`]: sha256(archive) } }
+  const call = `installFromMakers(${JSON.stringify(cache.at('prefix'))}, ${JSON.stringify(release)})`
+  const script = `import('./launcher/node-from-makers.js').then((makers) => makers.${call})`
+  await execa(process.execPath, ['-e', script], { cwd: CHECKOUT, env: { NODEJS_ORG_MIRROR: mirror.url } })
+  expect(readdirSync(cache.at('prefix'), { recursive: true })).toEqual(['bin', 'bin/node'])
 })
 
 test("with an old Node, the cache's runs the command and its exit code is passed on", async () => {
