@@ -10,6 +10,9 @@ export interface AcpConnection {
   initialize(params: Message): Promise<Message>
   newSession(params: Message): Promise<{ sessionId: string }>
   loadSession(params: Message): Promise<Message>
+  listSessions(params: Message): Promise<{ sessions: { sessionId: string; cwd: string }[] }>
+  resumeSession(params: Message): Promise<Message>
+  closeSession(params: Message): Promise<Message>
   prompt(params: Message): Promise<{ stopReason: string }>
   cancel(params: Message): Promise<void>
 }

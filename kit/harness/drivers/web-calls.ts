@@ -7,6 +7,8 @@ export interface WebCalls {
   create(request: { sessionId: string; cwd: string }): WebCall
   prompt(request: { sessionId: string; mode: 'queue'; content: object[] }): WebCall
   list: WebCall
+  /** Any call that loads a stored session. `create` may answer the id of a started one with a new, blank session. */
+  resume?(request: { sessionId: string }): WebCall
   /** Where there is no such call, the stored log is read. */
   history?(request: { sessionId: string }): WebCall
 }
@@ -15,6 +17,7 @@ const SLASHED: WebCalls = {
   create: (request) => ['session/create', { args: { request } }],
   prompt: (request) => ['session/prompt', { args: { request: { ...request, requestId: randomUUID() } } }],
   list: ['session/list', { args: { _request: {} } }],
+  resume: ({ sessionId }) => ['commands/list', { args: { agentId: sessionId } }],
 }
 
 const DOTTED: WebCalls = {

@@ -45,8 +45,11 @@ export async function startWeb(instance: Instance, launch: Launch): Promise<WebD
     return result.value
   }
 
-  const open = async (sessionId: string): Promise<void> =>
-    void (await api(...calls.create({ sessionId, cwd: plan.command.cwd })))
+  async function open(sessionId: string): Promise<void> {
+    const create = (): Promise<unknown> => api(...calls.create({ sessionId, cwd: plan.command.cwd }))
+    const hasStarted = calls.resume && ofType(await history(sessionId), 'turn/start').length > 0
+    await (hasStarted && calls.resume ? api(...calls.resume({ sessionId })).catch(create) : create())
+  }
   async function history(sessionId: string): Promise<SessionEvent[]> {
     if (!calls.history)
       return readSessionLogs(instance.home.path).find(({ header }) => header.id === sessionId)?.events ?? []

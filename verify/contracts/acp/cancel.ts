@@ -1,4 +1,4 @@
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
 import { rejectionOf } from '../../support/automation/rejection.ts'
 import { chunksOf, SOURCE as source } from './editor.ts'

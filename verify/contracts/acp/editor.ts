@@ -1,5 +1,5 @@
 // What the scenes of this area share.
-import type { AcpDriver } from '../../../kit/harness/drivers/acp.ts'
+import type { AcpDriver } from 'dsh-kit'
 
 export const SOURCE = 'packages/acp/acp/README.md'
 

@@ -1,4 +1,4 @@
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene } from 'dsh-kit'
 import { type Rejection, rejectionOf } from '../../support/automation/rejection.ts'
 import { SOURCE as source } from './editor.ts'
 

@@ -1,6 +1,4 @@
-import type { AcpDriver } from '../../../kit/harness/drivers/acp.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { type AcpDriver, callTool, defineContract, defineScene } from 'dsh-kit'
 import { GREET } from '../../support/automation/greet.ts'
 import { SOURCE as source } from './editor.ts'
 
@@ -20,7 +18,13 @@ const asked = defineScene({
     for (const answer of given.answers) {
       acp.answer = answer
       const stop = await acp.prompt(sessionId, 'Greet Ada.')
-      turns.push({ stop, requests: acp.permissionRequests.splice(0), result: dsh.model.requests.at(-1)?.results[0] })
+      const updates = acp.updates.splice(0).map(({ update }) => update)
+      turns.push({
+        stop,
+        updates,
+        requests: acp.permissionRequests.splice(0),
+        result: dsh.model.requests.at(-1)?.results[0],
+      })
     }
     return { sessionId, allowed: turns[0], rejected: turns[1] }
   },
@@ -64,5 +68,26 @@ export default [
       check('stop-reason').equal(rejected?.stop, 'end_turn')
     },
     control: { why: 'The client allows it.', given: { answers: ['allow_once', 'allow_once'] }, mustFail: ['result'] },
+  }),
+
+  defineContract({
+    id: 'acp/tool-updates',
+    claim: 'Each call is announced by a `tool_call` update, and a `tool_call_update` of the same id says how it ended.',
+    source,
+    needs: ['acp', 'acp-updates'],
+    scene: asked,
+    judge({ seen: { allowed, rejected }, check }) {
+      const stepsOf = (turn: typeof allowed): string[] | undefined =>
+        turn?.updates
+          .filter(({ toolCallId }) => toolCallId && toolCallId === turn.result?.callId)
+          .map(({ sessionUpdate, status }) => `${sessionUpdate} ${status}`)
+      check('allowed').equal(stepsOf(allowed), ['tool_call in_progress', 'tool_call_update completed'])
+      check('rejected').equal(stepsOf(rejected), ['tool_call in_progress', 'tool_call_update failed'])
+    },
+    control: {
+      why: 'The client allows both.',
+      given: { answers: ['allow_once', 'allow_once'] },
+      mustFail: ['rejected'],
+    },
   }),
 ]

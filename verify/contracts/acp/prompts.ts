@@ -1,5 +1,4 @@
-import { say } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene, say } from 'dsh-kit'
 import { dialogueOf } from '../../support/automation/model.ts'
 import { rejectionOf } from '../../support/automation/rejection.ts'
 import { chunksOf, SOURCE as source } from './editor.ts'

@@ -1,7 +1,4 @@
-import type { DshOptions } from '../../../kit/testing/dsh.ts'
-import type { Run } from '../../../kit/harness/run.ts'
-import { callTool } from '../../../mock-llm/index.ts'
-import { type Contract, defineContract, defineScene } from '../../contract.ts'
+import { callTool, type Contract, defineContract, defineScene, type DshOptions, type Run } from 'dsh-kit'
 import { BLOCK, bridge, hook, hooksFile, prints, withShell } from '../../support/core/hooks.ts'
 import { markersRow } from '../../support/core/rows.ts'
 import { logged, sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
@@ -74,6 +71,7 @@ function failsOpen(
     needs: ['hooks'],
     scene,
     judge({ seen, check }) {
+      check('bridge-at-work').equal(exitCodes(seen.blocked), [2])
       check('hook-exits').equal(exitCodes(seen[tool]), exits)
       check('tool-ran').equal(seen.notes(tool), ['go'])
       check('unnoticed').equal([...toldModel(seen[tool]), seen[tool].final], [`${tool} ran`, 'Done.'])

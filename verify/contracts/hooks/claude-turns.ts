@@ -1,4 +1,4 @@
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene } from 'dsh-kit'
 import { BLOCK, bridge, hook, hooksFile, prints, withShell } from '../../support/core/hooks.ts'
 import { historyText, logged, sessionEach } from '../../support/core/sessions.ts'
 
@@ -43,11 +43,11 @@ export default [
     source,
     needs: ['hooks'],
     scene,
-    judge({ seen: { informed }, check }) {
+    judge({ seen: { informed }, check, line }) {
       check('sent').equal(historyText(informed.requests[0]), 'informed\nIt is raining.')
       check('sources').equal(logged(informed, 'user/message', 'source'), [
         { kind: 'user' },
-        { kind: 'plugin', plugin: 'hooks-claude-code' },
+        line.pick({ '0.2': { kind: 'hooks-claude-code' }, '0.1': { kind: 'plugin', plugin: 'hooks-claude-code' } }),
       ])
     },
     control: { ...noHooks, mustFail: ['sent', 'sources'] },

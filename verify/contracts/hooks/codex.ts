@@ -1,5 +1,4 @@
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene } from 'dsh-kit'
 import { BLOCK, bridge, hook, hooksFile, prints, withShell } from '../../support/core/hooks.ts'
 import { markersRow, pluginRow } from '../../support/core/rows.ts'
 import { logged, sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
@@ -11,8 +10,12 @@ const preToolUse = (...hooks: object[]): { files: Record<string, string> } => ({
 })
 
 const scene = defineScene({
-  setup: {
-    ...withShell(bridge('codex'), pluginRow('hooks/bash-alias'), markersRow('blocked', 'watched', 'unsure')),
+  setup: (line) => ({
+    ...withShell(
+      bridge('codex'),
+      ...line.pick({ '0.2': [], '0.1': [pluginRow('hooks/bash-alias')] }),
+      markersRow('blocked', 'watched', 'unsure'),
+    ),
     ...preToolUse(
       hook('lock', BLOCK),
       hook('watched', 'cat >> payloads; echo >> payloads'),
@@ -20,7 +23,7 @@ const scene = defineScene({
       hook('unsure', ASK),
       hook('unsure', BLOCK, { async: true }),
     ),
-  },
+  }),
   given: {
     blocked: thenDone(callTool('blocked')),
     watched: thenDone(callTool('watched', { command: 'ls', text: 'a' }), callTool('watched', { text: 'b' })),
@@ -36,8 +39,11 @@ const scene = defineScene({
 export default [
   defineContract({
     id: 'hooks/codex-exit-2-blocks',
-    claim:
-      'With `shell` also offered as `bash`, a Codex `PreToolUse` hook whose pattern occurs in the name blocks a tool by exit 2.',
+    claim: {
+      '0.2': 'A Codex `PreToolUse` hook whose pattern occurs in the name blocks a tool by exit 2.',
+      '0.1':
+        'With `shell` also offered as `bash`, a Codex `PreToolUse` hook whose pattern occurs in the name blocks a tool by exit 2.',
+    },
     source,
     needs: ['hooks-codex'],
     scene,

@@ -1,5 +1,5 @@
-import { defineContract, defineScene } from '../../contract.ts'
-import { promptParams, request, Wire } from './wire.ts'
+import { defineContract, defineScene } from 'dsh-kit'
+import { helloParams, promptParams, request, Wire } from '../../support/automation/wire.ts'
 
 const source = 'packages/sdk/protocol/README.md'
 
@@ -18,7 +18,7 @@ const misused = defineScene({
   given: { lines: BAD_LINES, method: 'session/cancel', lostBytes: 0, secondOfPair: 'session/prompt' },
   async play({ dsh, given, line }) {
     const wire = new Wire(dsh)
-    const params = { cwd: dsh.workspace.path, ...line.adapters.messages.selection }
+    const params = helloParams(dsh, line)
     wire.write(given.lines.join(''))
     const unknown = await wire.call('unknown', given.method, params)
     const hello = await wire.call('hello', 'initialize', params)

@@ -1,32 +1,40 @@
-import type { SdkNotification } from '../../../kit/harness/drivers/sdk-client.ts'
-import { finalText, ofType } from '../../../kit/harness/session/events.ts'
-import { defineContract, defineScene } from '../../contract.ts'
-import { eventsOf, outlineOf } from '../../support/automation/feed.ts'
+import { relative } from 'node:path'
+import { defineContract, defineScene, type SdkNotification } from 'dsh-kit'
+import { eventsOf, finalText, outlineOf } from '../../support/automation/feed.ts'
+import { ofType } from '../../support/core/events.ts'
 import { readJsonLines } from '../../support/automation/json-lines.ts'
 import { dialogueOf } from '../../support/automation/model.ts'
-import { promptParams, Wire } from './wire.ts'
+import { helloParams, promptParams, Wire } from '../../support/automation/wire.ts'
 
 const source = 'packages/sdk/server/README.md'
 
 const ANSWER = 'Line one.\nLine two, 张.'
 
-/** The three methods in order, after two handshakes that must be refused. */
+/** The methods in order, after two handshakes that must be refused. */
 const conversation = defineScene({
-  setup: { profile: 'bare', model: [ANSWER] },
-  given: { faults: [{ provider: 'nobody' }, { maxTokens: 0 }] as object[], shutsDown: true },
+  setup: { profile: 'bare', model: [ANSWER], files: { 'project/notes.txt': '' } },
+  given: { faults: [{ provider: 'nobody' }, { maxTokens: 0 }] as object[], shutsDown: true, folder: 'project' },
   async play({ dsh, given, line }) {
     const wire = new Wire(dsh)
-    const params = { cwd: dsh.workspace.path, ...line.adapters.messages.selection }
+    const params = helloParams(dsh, line)
     const refusals = []
     for (const [index, fault] of given.faults.entries())
       refusals.push(await wire.call(`faulty-${index}`, 'initialize', { ...params, ...fault }))
     const hello = await wire.call(1, 'initialize', params)
     const receipt = await wire.call('two', 'session/prompt', promptParams('desk', 'Two lines.'))
     if (!receipt.error) await wire.first('the session to be idle', (frame) => frame.params?.status === 'idle')
+    const idleAt = wire.frames.length
+    const desk = { sessionId: 'desk' }
+    const folders = [
+      await wire.call(4, 'session/working-directory/get', desk),
+      await wire.call(5, 'session/working-directory/set', { ...desk, path: given.folder }),
+      await wire.call(6, 'session/working-directory/set', { ...desk, path: 'nowhere' }),
+      await wire.call(7, 'session/working-directory/get', desk),
+    ].map(({ result, error }) => error?.code ?? relative(dsh.workspace.path, result.cwd))
     const bye = given.shutsDown ? await wire.call(3, 'shutdown') : undefined
     const ending = await (bye?.result ? wire.process.exited() : wire.process.stop('SIGKILL'))
-    const feed = wire.frames.filter((frame) => 'method' in frame) as SdkNotification[]
-    return { refusals, hello, receipt, bye, ending, feed, logs: dsh.sessions(), requests: dsh.model.requests }
+    const feed = wire.frames.slice(0, idleAt).filter((frame) => 'method' in frame) as SdkNotification[]
+    return { refusals, hello, receipt, folders, bye, ending, feed, logs: dsh.sessions(), requests: dsh.model.requests }
   },
 })
 
@@ -42,7 +50,7 @@ export default [
       const answered = objects.filter((frame) => 'id' in frame).map(({ id }) => id)
       check('not-frames').equal(others, [])
       check('versions').equal([...new Set(objects.map(({ jsonrpc }) => jsonrpc))], ['2.0'])
-      check('ids').equal(answered, ['faulty-0', 'faulty-1', 1, 'two', 3])
+      check('ids').equal(answered, ['faulty-0', 'faulty-1', 1, 'two', 4, 5, 6, 7, 3])
       check('text').equal(finalText(eventsOf(feed)), ANSWER)
     },
     control: {
@@ -100,5 +108,26 @@ export default [
       check('saved').equal(finalText(logs[0]?.events ?? []), ANSWER)
     },
     control: { why: 'The process is killed instead.', given: { shutsDown: false }, mustFail: ['answer', 'exit'] },
+  }),
+
+  defineContract({
+    id: 'json-rpc/working-directory',
+    claim:
+      "A session's working directory can be read and changed. A folder that does not exist is refused, and changes nothing.",
+    source,
+    needs: ['json-rpc', 'sdk-working-directory'],
+    scene: conversation,
+    judge({
+      seen: {
+        folders: [atFirst, changed, missing, atLast],
+      },
+      check,
+    }) {
+      check('at-first').equal(atFirst, '')
+      check('changed').equal(changed, 'project')
+      check('missing').equal(missing, -32603)
+      check('at-last').equal(atLast, 'project')
+    },
+    control: { why: 'It is set to where it was.', given: { folder: '.' }, mustFail: ['changed', 'at-last'] },
   }),
 ]

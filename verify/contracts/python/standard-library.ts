@@ -1,5 +1,4 @@
-import { callTool } from '../../../mock-llm/index.ts'
-import { defineContract } from '../../contract.ts'
+import { callTool, defineContract } from 'dsh-kit'
 import { GREET } from '../../support/automation/greet.ts'
 import { runPython } from './program.ts'
 
@@ -58,10 +57,10 @@ export default defineContract({
     const { command, args, cwd, env } = dsh.command('sdk')
     const job = {
       command: [command, ...args],
-      initialize: { cwd, ...line.adapters.messages.selection },
+      initialize: { cwd, ...line.adapters[line.stockWire].selection },
       task: 'Greet 🐍.',
     }
-    const seen = await runPython(dsh, CLIENT, job, env)
+    const seen = await runPython(dsh, { python: 'python3', source: CLIENT, input: job, env })
     check('server').equal(seen.server, 'deepseek-harness-sdk-runtime')
     check('tools').equal(seen.tools, ['greet'])
     check('answer').equal(seen.texts, ['Greet 🐍. Hello, 张!'])

@@ -1,27 +1,6 @@
-import { defineContract, defineScene } from '../../contract.ts'
-import { Planner, promptsOf, SOURCE as source, withSchedules } from './planner.ts'
-import { remindersByFence } from './reminders.ts'
-
-const PROMPT = 'Say "tea".\nThen rest.'
-
-/** Beside an idle session, one session sets a task, a task that it deletes, and a fence that is due after both. */
-const fired = defineScene({
-  setup: withSchedules,
-  given: { copies: 1, deletes: true },
-  async play({ dsh, line, given }) {
-    const planner = await Planner.start(dsh, line)
-    await planner.turn('idle', (tools) => tools.list())
-    const { task, fence } = await planner.turn('owner', async (tools) => {
-      const dropped = await tools.create('Dropped.', { after_seconds: 2 })
-      if (given.deletes) await tools.remove(dropped.id)
-      const tasks = []
-      while (tasks.length < given.copies) tasks.push(await tools.create(PROMPT, { after_seconds: 1 }))
-      return { task: tasks[0], fence: await tools.create('Fence.', { after_seconds: 2 }) }
-    })
-    const reminders = await remindersByFence(dsh, planner.driver.process, fence)
-    return { task, reminders, left: await planner.turn('owner', (tools) => tools.list()) }
-  },
-})
+import { defineContract } from 'dsh-kit'
+import { fired, PROMPT } from './fired.ts'
+import { promptsOf, SOURCE as source } from './planner.ts'
 
 export default [
   defineContract({
@@ -32,7 +11,7 @@ export default [
     scene: fired,
     judge({ seen: { task, reminders, left }, check, line }) {
       const own = reminders.filter(({ prompt }) => prompt === PROMPT)
-      const lateness = (own[0]?.time ?? 0) - Date.parse(task?.scheduledAt)
+      const lateness = (own[0]?.time ?? 0) - Date.parse(task.scheduledAt)
       check('fired-in').equal(
         own.map(({ sessionId }) => sessionId),
         ['owner'],
@@ -40,7 +19,10 @@ export default [
       check('not-early').holds(lateness >= 0, 'at its time or later', `${lateness} ms after its time`)
       check('source').equal(own[0]?.source, line.automation.reminderSource)
       check('turn').equal([own[0]?.end, own[0]?.answer], ['completed', 'Noted.'])
-      check('left').excludes(promptsOf(left), PROMPT)
+      check('left').excludes(
+        left.map(({ prompt }) => prompt),
+        PROMPT,
+      )
     },
     control: { why: 'The task is set twice.', given: { copies: 2 }, mustFail: ['fired-in'] },
   }),
@@ -52,11 +34,68 @@ export default [
     needs: ['schedule'],
     scene: fired,
     judge({ seen: { reminders }, check }) {
-      check('fired').equal(
-        reminders.map(({ prompt }) => prompt),
-        [PROMPT, 'Fence.'],
-      )
+      check('fired').equal(promptsOf(reminders.filter(({ sessionId }) => sessionId === 'owner')), [PROMPT, 'Fence.'])
     },
     control: { why: 'It is not deleted.', given: { deletes: false }, mustFail: ['fired'] },
+  }),
+
+  defineContract({
+    id: 'schedule/prompt-stays-data',
+    claim: "A reminder's message holds the prompt as one line of JSON, so its quotes and line breaks frame nothing.",
+    source,
+    needs: ['schedule'],
+    scene: fired,
+    judge({ seen: { reminders }, check }) {
+      const lines = reminders.find(({ sessionId }) => sessionId === 'owner')?.text.split('\n')
+      check('heading').equal(lines?.[0], '[SCHEDULE REMINDER]')
+      check('prompt').equal(lines?.at(-1), 'reminder_prompt_json: "Say \\"tea\\".\\nThen rest."')
+    },
+    control: { why: 'The prompt is another.', given: { prompt: 'Rest.' }, mustFail: ['prompt'] },
+  }),
+
+  defineContract({
+    id: 'schedule/repeats',
+    claim: 'A `daily` task fires at its time, stays listed, and is next due one day later.',
+    source,
+    needs: ['schedule', 'schedule-calendar'],
+    scene: fired,
+    judge({ seen: { daily, reminders, dailyLeft }, check }) {
+      const own = reminders.filter(({ prompt }) => prompt === daily.prompt)
+      const next = dailyLeft.find(({ id }) => id === daily.id)
+      check('fired').equal(
+        own.map(({ end }) => end),
+        ['completed'],
+      )
+      check('hours-to-next').equal((Date.parse(next?.scheduledAt) - Date.parse(daily.scheduledAt)) / 3_600_000, 24)
+    },
+    control: { why: 'It is set to fire once.', given: { repeats: false }, mustFail: ['hours-to-next'] },
+  }),
+
+  defineContract({
+    id: 'schedule/plugin-creates',
+    claim: "A plugin's `ctx.schedule.create()` sets a task for a session that has had no turn, and it fires there.",
+    source,
+    needs: ['schedule', 'schedule-host'],
+    scene: fired,
+    judge({ seen: { reminders }, check }) {
+      const own = reminders.filter(({ prompt }) => prompt === 'From a plugin.')
+      check('fired').equal(
+        own.map(({ sessionId, end }) => [sessionId, end]),
+        [['blank', 'completed']],
+      )
+    },
+    control: { why: 'It names another session.', given: { pluginsSession: 'idle' }, mustFail: ['fired'] },
+  }),
+
+  defineContract({
+    id: 'schedule/ended-cannot-change',
+    claim: '`schedule_update` does not revive a task that has fired: it answers `schedule_ended`.',
+    source,
+    needs: ['schedule', 'schedule-update'],
+    scene: fired,
+    judge({ seen: { revival }, check }) {
+      check('answer').equal([revival.updated, revival.code], [false, 'schedule_ended'])
+    },
+    control: { why: 'The task is not due yet.', given: { seconds: 600 }, mustFail: ['answer'] },
   }),
 ]

@@ -1,26 +1,6 @@
-import { defineContract, defineScene } from '../../contract.ts'
-import { offered } from '../../support/core/sessions.ts'
-import { DAY_SECONDS, Planner, promptsOf, SOURCE as source, withSchedules } from './planner.ts'
-
-const managed = defineScene({
-  setup: withSchedules,
-  given: { deletes: true, visitor: 'visitor' },
-  async play({ dsh, line, given }) {
-    const planner = await Planner.start(dsh, line)
-    const owner = await planner.turn('owner', async (tools) => {
-      const first = await tools.create('Water the plants.', { after_seconds: DAY_SECONDS })
-      const second = await tools.create('Feed the cat.', { after_seconds: DAY_SECONDS / 2 })
-      const both = await tools.list()
-      const deletion = given.deletes ? await tools.remove(first.id) : undefined
-      return { first, second, both, deletion, left: await tools.list(), again: await tools.remove(first.id) }
-    })
-    const visitor = await planner.turn(given.visitor, async (tools) => ({
-      listed: await tools.list(),
-      deletion: await tools.remove(owner.second.id),
-    }))
-    return { ...owner, visitor, afterVisit: await planner.turn('owner', (tools) => tools.list()) }
-  },
-})
+import { defineContract } from 'dsh-kit'
+import { desk, TITLES } from './desk.ts'
+import { promptsOf, SOURCE as source } from './planner.ts'
 
 export default [
   defineContract({
@@ -28,7 +8,7 @@ export default [
     claim: 'Created tasks are listed in order. A deleted one leaves the list, and deleting it again says so.',
     source,
     needs: ['schedule'],
-    scene: managed,
+    scene: desk,
     judge({ seen: { first, second, both, deletion, left, again }, check }) {
       const { id } = first
       check('created').equal([first.prompt, first.state], ['Water the plants.', 'scheduled'])
@@ -49,7 +29,7 @@ export default [
     claim: "One session can neither list nor delete another's tasks.",
     source,
     needs: ['schedule'],
-    scene: managed,
+    scene: desk,
     judge({ seen: { visitor, afterVisit }, check }) {
       check('listed').equal(promptsOf(visitor.listed), [])
       check('deletion').equal(visitor.deletion.code, 'schedule_not_found')
@@ -63,25 +43,46 @@ export default [
   }),
 
   defineContract({
-    id: 'schedule/not-mounted-by-default',
-    claim: 'A session of the web app as shipped is offered no schedule tool.',
-    source: 'docs/tool-catalog.md',
-    hazard: 'Until a patch mounts `@deepseek-ai/dsh-schedule`, a model that promises a reminder has set none.',
-    needs: ['schedule', 'web'],
-    setup: { model: ['I cannot.'] },
-    async run({ dsh, check }) {
-      const { requests } = await (await dsh.web()).run('Remind me tomorrow.')
-      const tools = offered(requests[0])
-      check('stock-tools').includes(tools, 'read')
-      check('schedule-tools').equal(
-        tools?.filter((name) => name.startsWith('schedule')),
-        [],
+    id: 'schedule/update',
+    claim: '`schedule_update` changes the prompt and the time of a task in place, and keeps its id.',
+    source,
+    needs: ['schedule', 'schedule-update'],
+    scene: desk,
+    judge({
+      seen: {
+        update: { id, listed },
+      },
+      check,
+    }) {
+      check('ids').equal(
+        listed.map((task) => task.id),
+        [id],
+        'the id that it was created with',
       )
+      check('prompt').equal(listed[0]?.prompt, 'New.')
+      check('time').equal(listed[0]?.scheduledAt, '2099-06-01T00:00:00.000Z')
     },
     control: {
-      why: 'A patch mounts it.',
-      setup: ({ automation }) => ({ patches: [automation.schedulePatch] }),
-      mustFail: ['schedule-tools'],
+      why: 'Only the title is changed.',
+      given: { change: { title: 'Renamed' } },
+      mustFail: ['prompt', 'time'],
+    },
+  }),
+
+  defineContract({
+    id: 'schedule/title-limit',
+    claim: 'A title may have 120 characters and not one more, and may not be blank.',
+    source,
+    needs: ['schedule', 'schedule-host'],
+    scene: desk,
+    judge({ seen: { made }, check }) {
+      for (const [name, [, outcome]] of Object.entries(TITLES))
+        check(name).equal(made[name]?.code ?? made[name]?.state, outcome)
+    },
+    control: {
+      why: 'The long title loses a character.',
+      given: { replaced: { '121-characters': { title: 'x'.repeat(120), after_seconds: 600 } } },
+      mustFail: ['121-characters'],
     },
   }),
 ]

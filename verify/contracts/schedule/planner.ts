@@ -1,12 +1,7 @@
 // Schedules are made by the model's tool calls, so the scenes of this area tell the model which calls to make.
-import type { WarmDriver } from '../../../kit/harness/drivers/warm.ts'
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { DshOptions } from '../../../kit/testing/dsh.ts'
-import type { Launch } from '../../../kit/harness/home/options.ts'
-import type { Line } from '../../../kit/harness/lines/line.ts'
-import { callTool, type ModelRequest, type Reply } from '../../../mock-llm/index.ts'
-import { parseOr } from '../../../mock-llm/wire/json.ts'
-import type { JsonObject } from '../../support/automation/json-lines.ts'
+import { callTool, type Dsh, type DshOptions, type Line, type WarmDriver, type WebDriver } from 'dsh-kit'
+import type { ModelRequest, Reply } from 'dsh-kit/mock-llm'
+import { type JsonObject, parseJson } from '../../support/automation/json-lines.ts'
 import { rejectionOf } from '../../support/automation/rejection.ts'
 import { isReminder } from './reminders.ts'
 
@@ -24,31 +19,46 @@ type Answer = JsonObject
 /** The schedule tools of one open turn. */
 export interface Tools {
   create(prompt: string, selector: object): Promise<Answer>
+  /** One call for each entry, all in one step. The name is the prompt. */
+  createEach(selectors: Record<string, object>): Promise<Record<string, Answer>>
   list(): Promise<Answer[]>
   remove(id: string): Promise<Answer>
   call(tool: string, input: object): Promise<Answer>
   /** Signals DSH in the middle of the turn, and waits for its end. */
-  stop(signal: NodeJS.Signals): Promise<unknown>
+  stop(signal: NodeJS.Signals): Promise<{ exit: number | null }>
 }
 
 /** One DSH process whose model makes the calls that it is told to, and answers each reminder with "Noted.". */
 export class Planner {
-  readonly driver: WarmDriver
+  readonly driver: WarmDriver | WebDriver
   readonly #line: Line
   #asked = Promise.withResolvers<ModelRequest>()
   #reply = Promise.withResolvers<Reply>()
 
-  static async start(dsh: Dsh, line: Line, launch?: Launch): Promise<Planner> {
+  /** Where schedules need the web app, it is driven as its page drives it, unless `isWarm` asks for the quicker way. */
+  static async start(dsh: Dsh, line: Line, { isWarm = false } = {}): Promise<Planner> {
     // Before the boot, since a line that wakes sessions by itself may deliver during it.
     dsh.model.script(() => 'Noted.')
-    const planner = new Planner(await dsh.warm(launch), line)
+    const isWeb = !isWarm && line.automation.scheduleProfile === 'web'
+    const planner = new Planner(await (isWeb ? dsh.web() : dsh.warm()), line)
     dsh.model.script((request) => (isReminder(request.user) ? 'Noted.' : planner.#receive(request)))
     return planner
   }
 
-  private constructor(driver: WarmDriver, line: Line) {
+  private constructor(driver: Planner['driver'], line: Line) {
     this.driver = driver
     this.#line = line
+  }
+
+  /** Opens a stored session, and runs no turn in it. */
+  open(sessionId: string): Promise<void> {
+    return 'open' in this.driver ? this.driver.open(sessionId) : this.driver.resume(sessionId)
+  }
+
+  /** Calls the web app's RPC. What cannot be called gives `{ failure }`. */
+  async api(method: string, request?: object): Promise<Answer> {
+    if (!('api' in this.driver)) return { failure: 'schedules are not part of the web app' }
+    return this.driver.api<Answer>(method, { args: { request } }).catch(({ message }: Error) => ({ failure: message }))
   }
 
   /** Runs one turn, which stays open while `work` uses the tools. */
@@ -61,16 +71,23 @@ export class Planner {
       this.#asked = Promise.withResolvers()
       return next
     }
-    const call: Tools['call'] = async (tool, input) => {
-      this.#reply.resolve(callTool(tool, input))
-      return answerIn((await nextRequest()).results[0]?.text ?? '')
+    const step = async (reply: Reply): Promise<Answer[]> => {
+      this.#reply.resolve(reply)
+      return (await nextRequest()).results.map(({ text }) => parseJson(text) ?? { failure: text })
     }
+    const call: Tools['call'] = async (tool, input) => (await step(callTool(tool, input)))[0] ?? {}
+    const { scheduleFields } = this.#line.automation
 
     await nextRequest()
     const result = await work({
       call,
-      create: (prompt, selector) =>
-        call('schedule_create', { ...this.#line.automation.scheduleFields, prompt, ...selector }),
+      create: (prompt, selector) => call('schedule_create', { ...scheduleFields, prompt, ...selector }),
+      async createEach(selectors) {
+        const entries = Object.entries(selectors)
+        const inputs = entries.map(([prompt, selector]) => ({ ...scheduleFields, prompt, ...selector }))
+        const answers = await step({ calls: inputs.map((input) => ({ tool: 'schedule_create', input })) })
+        return Object.fromEntries(entries.map(([name], index) => [name, answers[index] ?? {}]))
+      },
       list: async () => [await call('schedule_list', {})].flat(),
       remove: (id) => call('schedule_delete', { id }),
       stop: (signal) => process.stop(signal),
@@ -89,10 +106,6 @@ export class Planner {
   }
 }
 
-export function promptsOf(tasks: Answer[]): unknown[] {
-  return tasks.map((task) => task.prompt ?? task)
-}
-
-function answerIn(text: string): Answer {
-  return parseOr(text, { failure: text }) as Answer
+export function promptsOf(tasks: Answer): unknown {
+  return Array.isArray(tasks) ? tasks.map((task) => task.prompt ?? task) : tasks
 }

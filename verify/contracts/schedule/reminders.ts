@@ -1,13 +1,16 @@
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { Child } from '../../../kit/process/child.ts'
-import { finalText, ofType, textOf } from '../../../kit/harness/session/events.ts'
+import type { Dsh } from 'dsh-kit'
+import { finalText } from '../../support/automation/feed.ts'
+import type { JsonObject } from '../../support/automation/json-lines.ts'
+import { ofType, textOf } from '../../support/core/events.ts'
 
 /** A reminder as a session's log has it. */
 export interface Reminder {
   sessionId: string
+  messageId: string
   /** The task's prompt, or the whole message if it names none. */
   prompt: string
-  source: string
+  text: string
+  source: string | undefined
   time: number
   /** Why the turn that it opened ended; `undefined` while that runs. */
   end: string | undefined
@@ -18,6 +21,14 @@ export function isReminder(text: string): boolean {
   return text.startsWith('[SCHEDULE REMINDER')
 }
 
+/** Repeating tasks that are due together share one message. */
+function promptsIn(text: string): string[] {
+  const [, single] = /^reminder_prompt_json: (".*")$/m.exec(text) ?? []
+  const [, batch] = /^reminders_json: (\[.*\])$/m.exec(text) ?? []
+  if (batch) return JSON.parse(batch).map((task: JsonObject) => task.reminder_prompt)
+  return [single ? JSON.parse(single) : text]
+}
+
 /** The reminders of every stored session, oldest first. */
 export function storedReminders(dsh: Dsh): Reminder[] {
   const reminders = dsh.sessions().flatMap(({ header, events }) =>
@@ -25,29 +36,39 @@ export function storedReminders(dsh: Dsh): Reminder[] {
       const text = textOf(data.content)
       if (!isReminder(text)) return []
       const end = ofType(events, 'turn/end').find((event) => event.seq > seq)
-      const quoted = /^reminder_prompt_json: (".*")$/m.exec(text)?.[1]
       const answer = finalText(events.filter((event) => event.seq > seq && event.seq < (end?.seq ?? 0)))
-      const prompt: string = quoted ? JSON.parse(quoted) : text
-      return { sessionId: header.id, prompt, source: data.source?.kind, time, end: end?.data.reason.kind, answer }
+      const message = { sessionId: header.id, messageId: data.id, text, source: data.source?.kind, time }
+      return promptsIn(text).map((prompt) => ({ ...message, prompt, end: end?.data.reason.kind, answer }))
     }),
   )
   return reminders.toSorted((a, b) => a.time - b.time)
 }
 
 /** More than any scene sets: tasks that fire without end would keep the fence waiting for ever. */
-const RUNAWAY = 5
+const RUNAWAY = 20
+
+/** How long after its time a task that has not fired is taken never to fire. It is only waited out when one does not. */
+const PATIENCE_MS = 20_000
 
 /**
  * Waits until the fence has fired and every reminder so far has had its turn, and gives them all.
  * The fence is the task that is due last, so one that is missing by then has not merely been slow.
  */
-export function remindersByFence(dsh: Dsh, process: Child, fence: Record<string, unknown>): Promise<Reminder[]> {
-  if (fence.id === undefined) throw new Error(`The task was not created: ${JSON.stringify(fence)}`)
-  return process.until('the last reminder and its turn', () => {
+export async function remindersByFence(
+  dsh: Dsh,
+  { process }: { process: ReturnType<Dsh['spawn']> },
+  fence: JsonObject,
+): Promise<Reminder[]> {
+  const lastMoment = Math.max(Date.parse(fence.scheduledAt), Date.now()) + PATIENCE_MS
+  await process.until('the last reminder and its turn', () => {
+    // A fence that was refused has no time, and there is nothing to wait for.
+    if (!(Date.now() < lastMoment)) return true
     // The journal is cheaper to poll than the logs.
-    if (!dsh.model.requests.some(({ user }) => isReminder(user))) return false
+    const asked = dsh.model.requests.filter(({ user }) => isReminder(user))
+    if (asked.length > RUNAWAY) return true
+    if (!asked.some(({ user }) => user.includes(fence.prompt))) return false
     const reminders = storedReminders(dsh)
-    const isFenced = reminders.some(({ prompt }) => prompt.includes(String(fence.prompt)))
-    return (reminders.length > RUNAWAY || (isFenced && reminders.every(({ end }) => end))) && reminders
+    return reminders.some(({ prompt }) => prompt.includes(fence.prompt)) && reminders.every(({ end }) => end)
   })
+  return storedReminders(dsh)
 }

@@ -1,48 +1,32 @@
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract } from 'dsh-kit'
 import type { JsonObject } from '../../support/automation/json-lines.ts'
-import { DAY_SECONDS, Planner, promptsOf, SOURCE as source, withSchedules } from './planner.ts'
-
-/** Three processes in one home. The first two are stopped as soon as a change is confirmed, with the turn still open. */
-const restarted = defineScene({
-  setup: withSchedules,
-  given: { deletes: ['Dropped early.', 'Dropped late.'] },
-  async play({ dsh, line, given }) {
-    const listings: JsonObject[][] = []
-    const created: JsonObject[] = []
-    const lives = [
-      { kept: 'Kept early.', dropped: 'Dropped early.', signal: 'SIGTERM' },
-      { kept: 'Kept late.', dropped: 'Dropped late.', signal: 'SIGKILL' },
-    ] as const
-    let planner = await Planner.start(dsh, line)
-    for (const { kept, dropped, signal } of lives) {
-      await planner.turn('owner', async (tools) => {
-        const dropping = await tools.create(dropped, { after_seconds: DAY_SECONDS })
-        if (given.deletes.includes(dropped)) await tools.remove(dropping.id)
-        created.push(await tools.create(kept, { after_seconds: DAY_SECONDS }))
-        if (given.deletes.includes(kept)) await tools.remove(created.at(-1)?.id)
-        await tools.stop(signal)
-      })
-      planner = await Planner.start(dsh, line)
-      await planner.driver.resume('owner')
-      listings.push(await planner.turn('owner', (tools) => tools.list()))
-    }
-    const [afterTerm = [], afterKill = []] = listings
-    return { created, afterTerm, afterKill }
-  },
-})
+import { DAY_SECONDS, promptsOf, SOURCE as source } from './planner.ts'
+import type { Reminder } from './reminders.ts'
+import { HOUR_MS, restarted } from './restarted.ts'
 
 const keptIn = (tasks: JsonObject[]): JsonObject[] => tasks.filter(({ prompt }) => !prompt?.startsWith('Dropped'))
+
+/** The session, the end and the answer of each turn that a task has opened. */
+const turnsOf = (reminders: Reminder[], task: string): unknown[] =>
+  reminders.filter(({ prompt }) => prompt === task).map(({ sessionId, end, answer }) => [sessionId, end, answer])
+
+const ONCE = [['owner', 'completed', 'Noted.']]
 
 export default [
   defineContract({
     id: 'schedule/survives-sigterm',
-    claim: 'After SIGTERM, a fresh process lists the same task with the same due time.',
+    claim: 'On SIGTERM DSH exits 0, and a fresh process lists the same task with the same due time.',
     source,
     needs: ['schedule'],
     scene: restarted,
     judge({ seen: { created, afterTerm }, check }) {
-      check('prompts').equal(promptsOf(keptIn(afterTerm)), ['Kept early.'])
-      check('same-task').equal(keptIn(afterTerm), created.slice(0, 1), 'the id and due time that it was created with')
+      check('exit').equal(afterTerm.exit, 0)
+      check('prompts').equal(promptsOf(keptIn(afterTerm.listed)), ['Kept early.'])
+      check('same-task').equal(
+        keptIn(afterTerm.listed),
+        created.slice(0, 1),
+        'the id and due time that it was created with',
+      )
     },
     control: {
       why: 'The task is deleted first.',
@@ -58,8 +42,8 @@ export default [
     needs: ['schedule'],
     scene: restarted,
     judge({ seen: { created, afterKill }, check }) {
-      check('prompts').equal(promptsOf(keptIn(afterKill)), ['Kept early.', 'Kept late.'])
-      check('same-tasks').equal(keptIn(afterKill), created, 'the ids and due times that they were created with')
+      check('prompts').equal(promptsOf(keptIn(afterKill.listed)), ['Kept early.', 'Kept late.'])
+      check('same-tasks').equal(keptIn(afterKill.listed), created, 'the ids and due times that they were created with')
     },
     control: {
       why: 'The task is deleted first.',
@@ -75,9 +59,92 @@ export default [
     needs: ['schedule'],
     scene: restarted,
     judge({ seen: { afterTerm, afterKill }, check }) {
-      check('after-sigterm').equal(promptsOf(afterTerm), ['Kept early.'])
-      check('after-sigkill').equal(promptsOf(afterKill), ['Kept early.', 'Kept late.'])
+      check('after-sigterm').equal(promptsOf(afterTerm.listed), ['Kept early.'])
+      check('after-sigkill').equal(promptsOf(afterKill.listed), ['Kept early.', 'Kept late.'])
     },
     control: { why: 'Nothing is deleted.', given: { deletes: [] }, mustFail: ['after-sigterm', 'after-sigkill'] },
+  }),
+
+  defineContract({
+    id: 'schedule/due-while-down',
+    claim: {
+      '0.2':
+        'A task that fell due after SIGTERM or SIGKILL fires once at the next boot, which opens its session by itself.',
+      '0.1':
+        'A task that fell due after SIGTERM or SIGKILL fires once after the restart, as soon as its session is open.',
+    },
+    source,
+    hazard: {
+      '0.2': undefined,
+      '0.1': 'DSH 0.1 opens no session for a due task. After each restart, resume every session that has one.',
+    },
+    needs: ['schedule'],
+    scene: restarted,
+    judge({ seen: { afterTerm, afterKill }, check, line }) {
+      for (const [signal, { missed, unopened, fired }] of Object.entries({ sigterm: afterTerm, sigkill: afterKill })) {
+        check(`${signal}-unopened`).equal(turnsOf(unopened, missed), line.automation.remindersWakeSessions ? ONCE : [])
+        check(`${signal}-fired`).equal(turnsOf(fired, missed), ONCE)
+      }
+    },
+    control: {
+      why: 'The tasks are not due yet.',
+      given: { seconds: DAY_SECONDS },
+      mustFail: ['sigterm-fired', 'sigkill-fired'],
+    },
+  }),
+
+  defineContract({
+    id: 'schedule/not-repeated-by-restart',
+    claim: 'A task that has fired does not fire again after SIGKILL and one more boot.',
+    source,
+    needs: ['schedule'],
+    scene: restarted,
+    judge({ seen: { afterTerm, afterKill }, check }) {
+      check('turns').equal(turnsOf(afterKill.fired, afterTerm.missed), ONCE)
+    },
+    control: { why: 'It is set a second time.', given: { setsFirstAgain: true }, mustFail: ['turns'] },
+  }),
+
+  defineContract({
+    id: 'schedule/missed-repeats',
+    claim:
+      'Repeating tasks that missed many turns fire once, in one message, for the latest, and then keep their rhythm.',
+    source,
+    hazard: 'The other occurrences are dropped. Have the prompt cover all that has happened since the last run.',
+    needs: ['schedule', 'schedule-host'],
+    scene: restarted,
+    judge({ seen: { afterKill, firstMissedAt, busy }, check }) {
+      const own = afterKill.fired.filter(({ sessionId }) => sessionId === 'repeater')
+      const hoursIn = (time: string): number => (Date.parse(time) - firstMissedAt) / HOUR_MS
+      check('fired').equal(promptsOf(own), ['Hourly and busy.', 'Hourly and old.'])
+      check('messages').equal(new Set(own.map(({ messageId }) => messageId)).size, 1)
+      check('occurrence').equal(hoursIn(busy?.lastDelivery?.scheduledAt), 10)
+      check('next').equal(hoursIn(busy?.record.scheduledAt), 11)
+    },
+    control: {
+      why: 'None is missed.',
+      given: { hoursDown: -0.5 },
+      mustFail: ['fired', 'messages', 'occurrence', 'next'],
+    },
+  }),
+
+  defineContract({
+    id: 'schedule/history-retention',
+    claim: "A delivery leaves the task's newest 200 records, and none that is more than 30 days old.",
+    source,
+    needs: ['schedule', 'schedule-history'],
+    scene: restarted,
+    judge({ seen: { busy, old }, check }) {
+      const idsOf = (task: JsonObject = {}): string[] =>
+        task.deliveryHistory?.records.map((record: JsonObject) => record.messageId) ?? []
+      check('count').equal(idsOf(busy).length, 200)
+      check('oldest-of-201').equal(idsOf(busy)[0], '299-hours-ago')
+      check('of-31-and-29-days').equal(idsOf(old).slice(0, -1), [`${29 * 24}-hours-ago`])
+    },
+    control: {
+      why: 'There are 200 records in all, and none is that old.',
+      given: { earlierRecords: 199, daysOld: [29.5, 29] },
+      mustFail: ['oldest-of-201', 'of-31-and-29-days'],
+    },
   }),
 ]

@@ -1,14 +1,8 @@
-import type { SdkNotification, SdkSubscription } from '../../../kit/harness/drivers/sdk-client.ts'
-import { finalText, ofType } from '../../../kit/harness/session/events.ts'
-import { defineContract, defineScene } from '../../contract.ts'
-import { eventsOf, outlineOf } from '../../support/automation/feed.ts'
+import { defineContract, defineScene, type SdkNotification } from 'dsh-kit'
+import { eventsOf, finalText, outlineOf } from '../../support/automation/feed.ts'
+import { ofType } from '../../support/core/events.ts'
 import { hold } from '../../support/automation/model.ts'
-import { bounded, SOURCE as source } from './runtime.ts'
-
-function drain(subscription: SdkSubscription): SdkNotification[] {
-  const next = subscription.tryNext()
-  return next ? [next, ...drain(subscription)] : []
-}
+import { bounded, drain, SOURCE as source } from './runtime.ts'
 
 /** While the model holds back its answer to a `run()`, the low-level client queues a second prompt behind it. */
 const overlapped = defineScene({

@@ -1,16 +1,15 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { kitModule } from '../../../files/kit-files.ts'
-import { signal } from '../../../kit/process/sweep.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
 import { rejectionOf } from '../../support/automation/rejection.ts'
+import { insert, pluginRow } from '../../support/core/rows.ts'
 import { bounded, classOf, SOURCE as source } from './runtime.ts'
 
 const TIMEOUT_MS = 20
 
 /** One runtime meets each error that it can outlive, and is then killed in the middle of a turn. */
 const troubled = defineScene({
-  setup: { profile: 'bare', plugins: [kitModule('verify/contracts/sdk/plugins/bad-frame')] },
+  setup: { profile: 'bare', patches: [insert(pluginRow('sdk/bad-frame'))] },
   given: { method: 'session/nope', timeoutMs: TIMEOUT_MS as number | undefined, sessionId: 'garbled', kills: true },
   async play({ dsh, given }) {
     const slow = hold('Too late.')
@@ -18,7 +17,7 @@ const troubled = defineScene({
     const sdk = await dsh.sdk()
     await bounded('the handshake', sdk.harness.start())
     const { client } = sdk.harness
-    const signalRuntime = (name: NodeJS.Signals): void => sdk.pids().forEach((pid) => signal(pid, name))
+    const signalRuntime = (name: NodeJS.Signals): void => sdk.pids().forEach((pid) => process.kill(pid, name))
     const params = { sessionId: 'aside', contentBlocks: [{ type: 'text', text: 'Hi.' }] }
 
     const refused = await bounded('an answer', rejectionOf(client.request(given.method, params)))

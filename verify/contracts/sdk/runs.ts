@@ -1,7 +1,5 @@
 import { pathToFileURL } from 'node:url'
-import { patchText } from '../../../kit/harness/home/patch.ts'
-import { callTool, fault } from '../../../mock-llm/index.ts'
-import { defineContract, defineScene } from '../../contract.ts'
+import { callTool, defineContract, defineScene, fault, patchText } from 'dsh-kit'
 import { eventsOf, outlineOf } from '../../support/automation/feed.ts'
 import { GREET } from '../../support/automation/greet.ts'
 import { dialogueOf } from '../../support/automation/model.ts'

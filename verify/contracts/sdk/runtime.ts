@@ -1,6 +1,5 @@
 // What the scenes of this area share.
-import type { SdkModule } from '../../../kit/harness/drivers/sdk-client.ts'
-import { defaultTimeoutMs, within } from '../../../kit/process/deadline.ts'
+import { type HarnessClient, type SdkDriver, type SdkNotification, until } from 'dsh-kit'
 
 export const SOURCE = 'packages/sdk/client/README.md'
 
@@ -14,8 +13,8 @@ export function isAlive(pid: number): boolean {
 }
 
 /** The client's own calls have no deadline. */
-export function bounded<Value>(what: string, work: Promise<Value>): Promise<Value> {
-  return within(defaultTimeoutMs(), what, work)
+export async function bounded<Value>(what: string, work: Promise<Value>): Promise<Value> {
+  return (await until(what, async () => ({ value: await work }))).value
 }
 
 const ERROR_CLASSES = [
@@ -26,6 +25,11 @@ const ERROR_CLASSES = [
 ] as const
 
 /** By `instanceof`, as a caller's `catch` would tell them apart. */
-export function classOf(module: SdkModule, error: Error | undefined): string | undefined {
+export function classOf(module: SdkDriver['module'], error: Error | undefined): string | undefined {
   return ERROR_CLASSES.find((name) => error instanceof module[name]) ?? error?.toString()
+}
+
+export function drain(subscription: ReturnType<HarnessClient['subscribe']>): SdkNotification[] {
+  const next = subscription.tryNext()
+  return next ? [next, ...drain(subscription)] : []
 }

@@ -1,6 +1,7 @@
-import type { SessionLog } from '../../../kit/harness/session/log.ts'
-import { callTool, type ModelRequest } from '../../../mock-llm/index.ts'
-import { defineScene } from '../../contract.ts'
+import { callTool, defineScene, type SessionLog } from 'dsh-kit'
+import type { ModelRequest } from 'dsh-kit/mock-llm'
+import { insert } from '../../support/core/rows.ts'
+import { knock, KNOCKS, moreRoutes } from './knocks.ts'
 import type { Payload } from './plugins/rules.ts'
 import { deliveryOf, Receiver, SECRET, signatureOf, WITH_WEBHOOKS } from './receiver.ts'
 
@@ -10,7 +11,7 @@ const write = (file: string, permissionPreset: string): Payload => ({
   request: { prompt: `Write ${file}`, permissionPreset },
 })
 
-/** Deliveries that should each make a session or none, and the sessions that came of them. */
+/** Requests that the route should refuse, deliveries that should each make a session or none, and what came of them. */
 export const delivered = defineScene({
   setup: {
     ...WITH_WEBHOOKS,
@@ -26,10 +27,12 @@ export const delivered = defineScene({
     ignored: { action: 'ignore' } as Payload,
     preset: 'read-only',
     signed: open,
+    ...KNOCKS,
     custom: { agentPreset: 'minimal', maxTokens: 777 },
   },
   async play({ dsh, given, line }) {
-    const receiver = await Receiver.start(dsh)
+    const receiver = await Receiver.start(dsh, { patches: [insert(...moreRoutes(given))] })
+    const knocks = await knock(dsh, receiver, given)
     const statuses = {
       unsigned: await receiver.deliver('unsigned', open, { headers: { 'x-hub-signature-256': undefined } }),
       wrongSecret: await receiver.deliver('wrong-secret', open, { secret: given.strangersSecret }),
@@ -41,12 +44,14 @@ export const delivered = defineScene({
     await receiver.deliver('barred', write('barred.txt', given.preset))
     await receiver.deliver('allowed', write('allowed.txt', 'workspace-write'))
     const { agentPreset, maxTokens } = given.custom
-    const model = { ...line.adapters.messages.selection, maxTokens }
+    const model = { ...line.adapters[line.stockWire].selection, maxTokens }
     await receiver.deliver('custom', { ...open, request: { agentPreset, model } })
     await receiver.settled()
     const logs = await receiver.stop()
     return {
+      knocks,
       statuses,
+      stdout: receiver.web.process.stdout,
       sessionsOf: (id: string | undefined): SessionLog[] => logs.filter((log) => deliveryOf(log) === id),
       requestOf: (id: string): ModelRequest | undefined =>
         dsh.model.requests.find(({ user }) => user === `Triage ${id}.`),

@@ -1,4 +1,4 @@
-import { defineContract } from '../../contract.ts'
+import { defineContract } from 'dsh-kit'
 import { insert } from '../../support/core/rows.ts'
 import { RUNTIME_ROW, RUNTIME_SOURCE as source } from './receiver.ts'
 
@@ -9,6 +9,7 @@ export default defineContract({
   source,
   needs: ['webhook', 'headless'],
   setup: { profile: 'headless', model: ['Hi.'], patches: [insert(RUNTIME_ROW)] },
+  leavesOut: [RUNTIME_ROW.id],
   async run({ dsh, line, check }) {
     const { exit, stderr } = await dsh.headless('Say hi.')
     const awaited = /webhook.*pending \(waiting for services?: (.*?)\)/.exec(stderr)?.[1]

@@ -1,14 +1,8 @@
 import { createHmac } from 'node:crypto'
-import type { WebDriver } from '../../../kit/harness/drivers/web.ts'
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { DshOptions } from '../../../kit/testing/dsh.ts'
-import type { Launch } from '../../../kit/harness/home/options.ts'
-import type { Row } from '../../../kit/harness/home/patch.ts'
-import { kitModule } from '../../../files/kit-files.ts'
-import { ofType } from '../../../kit/harness/session/events.ts'
-import type { SessionLog } from '../../../kit/harness/session/log.ts'
+import type { Dsh, DshOptions, Launch, Row, SessionLog, WebDriver } from 'dsh-kit'
+import { ofType } from '../../support/core/events.ts'
 import { readJsonLines } from '../../support/automation/json-lines.ts'
-import { insert } from '../../support/core/rows.ts'
+import { insert, pluginRow } from '../../support/core/rows.ts'
 import type { Note, Payload } from './plugins/rules.ts'
 
 export const RUNTIME_SOURCE = 'packages/webhook/webhook/README.md'
@@ -29,8 +23,7 @@ export function routeRow(id: string, path: string, secretEnv = 'HOOK_SECRET'): R
 export const WITH_WEBHOOKS: DshOptions = {
   env: { HOOK_SECRET: SECRET },
   files: { 'project/notes.txt': '' },
-  plugins: [{ use: kitModule('verify/contracts/webhook/plugins/rules'), config: { notes: NOTES } }],
-  patches: [insert(RUNTIME_ROW, routeRow('github', '/github'))],
+  patches: [insert(RUNTIME_ROW, routeRow('github', '/github'), pluginRow('webhook/rules', { notes: NOTES }))],
   model: () => 'Triaged.',
 }
 

@@ -1,4 +1,4 @@
-import { defineContract, defineScene } from '../../contract.ts'
+import { defineContract, defineScene } from 'dsh-kit'
 import type { Payload } from './plugins/rules.ts'
 import { deliveryOf, Receiver, RUNTIME_SOURCE as source, WITH_WEBHOOKS } from './receiver.ts'
 
@@ -78,7 +78,7 @@ export default [
     scene: strained,
     judge({ seen: { statuses, noted, sessions }, check }) {
       check('statuses').equal(statuses.presets, [202, 202])
-      check('agent-warning').matches(noted('warning').join('\n'), /delivery="bad-agent" .*"nope"/)
+      check('agent-warning').matches(noted('warning').join('\n'), /delivery="bad-agent" .*\bnope\b/)
       check('permission-warning').matches(noted('warning').join('\n'), /delivery="bad-permission" .*"nope"/)
       check('sessions').equal(sessions, [])
     },

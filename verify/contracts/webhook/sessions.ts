@@ -1,5 +1,6 @@
-import { finalText, ofType, toolCalls } from '../../../kit/harness/session/events.ts'
-import { defineContract } from '../../contract.ts'
+import { defineContract } from 'dsh-kit'
+import { finalText } from '../../support/automation/feed.ts'
+import { ofType } from '../../support/core/events.ts'
 import { offered } from '../../support/core/sessions.ts'
 import { delivered, open } from './delivered.ts'
 import { GITHUB_SOURCE, RUNTIME_SOURCE as source, SECRET } from './receiver.ts'
@@ -115,7 +116,7 @@ export default [
     judge({ seen: { sessionsOf, written }, check }) {
       const events = sessionsOf('barred')[0]?.events ?? []
       check('files').equal(written, ['allowed.txt'])
-      check('denial').includes(toolCalls(events)[0]?.result, 'denied under read-only mode')
+      check('denial').includes(JSON.stringify(ofType(events, 'tool/result')[0]?.data), 'denied under read-only mode')
       check('logged').equal(ofType(events, 'permission/preset').at(-1)?.data.preset, 'read-only')
     },
     control: {
@@ -141,5 +142,20 @@ export default [
       given: { custom: { agentPreset: 'standard', maxTokens: 555 } },
       mustFail: ['minimal', 'max-tokens'],
     },
+  }),
+
+  defineContract({
+    id: 'webhook/rule-output',
+    claim: "What a rule prints with `console.log` is on the web app's stdout.",
+    source,
+    needs: ['webhook', 'web'],
+    scene: delivered,
+    judge({ seen: { stdout }, check }) {
+      check('printed').includes(
+        stdout.split('\n').filter((text) => text.startsWith('Triage')),
+        'Triage has signed.',
+      )
+    },
+    control: { why: 'The delivery does not reach the rule.', given: { secret: 'guess' }, mustFail: ['printed'] },
   }),
 ]

@@ -1,5 +1,5 @@
-import type { SdkNotification } from '../../../kit/harness/drivers/sdk-client.ts'
-import type { SessionEvent } from '../../../kit/harness/session/events.ts'
+import type { SdkNotification, SessionEvent } from 'dsh-kit'
+import { ofType, textOf } from '../core/events.ts'
 
 const MILESTONES = new Set(['turn/start', 'assistant/message', 'tool/call', 'tool/result', 'turn/end'])
 
@@ -13,4 +13,13 @@ export function outlineOf(notifications: readonly SdkNotification[]): string[] {
 
 export function eventsOf(notifications: readonly SdkNotification[]): SessionEvent[] {
   return notifications.flatMap(({ method, params }) => (method === 'session.event' && params.event) || [])
+}
+
+/** The last assistant text that is not empty. */
+export function finalText(events: readonly SessionEvent[]): string {
+  return (
+    ofType(events, 'assistant/message')
+      .map(({ data }) => textOf(data.message?.content))
+      .findLast(Boolean) ?? ''
+  )
 }

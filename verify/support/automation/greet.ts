@@ -1,4 +1,4 @@
-import { kitModule } from '../../../files/kit-files.ts'
+import { extname, join } from 'node:path'
 
 /** The plugin file of the tool `greet`, which answers `Hello, WHO!`. Its config is `{ greeting?, asks? }`. */
-export const GREET: string = kitModule('verify/support/automation/plugins/greet')
+export const GREET: string = join(import.meta.dirname, 'plugins', `greet${extname(import.meta.filename)}`)

@@ -1,8 +1,5 @@
-import type { SessionEvent } from '../../../kit/harness/session/events.ts'
-import { parseOr } from '../../../mock-llm/wire/json.ts'
-
 /** A parsed line. Its shape is what the contracts are there to find out. */
-export type JsonObject = Record<string, SessionEvent['data']>
+export type JsonObject = Record<string, ReturnType<typeof JSON.parse>>
 
 export interface JsonLines {
   objects: JsonObject[]
@@ -21,5 +18,14 @@ export function readJsonLines(output: string): JsonLines {
 }
 
 function parseObject(line: string): JsonObject | undefined {
-  return line.startsWith('{') ? (parseOr(line, undefined) as JsonObject | undefined) : undefined
+  return line.startsWith('{') ? parseJson(line) : undefined
+}
+
+/** `undefined` for text that is no JSON. */
+export function parseJson(text: string): JsonObject | undefined {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
 }

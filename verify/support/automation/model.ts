@@ -1,5 +1,4 @@
-import { isUsersOwn } from '../../../mock-llm/conversation/dsh.ts'
-import type { ModelRequest, Reply, ReplyFunction } from '../../../mock-llm/index.ts'
+import type { ModelRequest, Reply, ReplyFunction } from 'dsh-kit/mock-llm'
 
 /** A reply that keeps its turn open for as long as a scene needs, with no timer. */
 export interface HeldReply {
@@ -23,9 +22,12 @@ export function hold(reply: Reply): HeldReply {
   }
 }
 
+/** How the context starts that DSH adds to a conversation. */
+const ADDED = /^(?:Current runtime context|<system-reminder>|Time sampled while preparing)/
+
 /** What the user and the model have said in a request's history, without the messages that DSH adds. */
 export function dialogueOf(request: ModelRequest | undefined): string[] | undefined {
   return request?.messages
-    .filter((message) => isUsersOwn(message) || (message.role === 'assistant' && message.text !== ''))
+    .filter(({ role, text }) => role !== 'tool' && text !== '' && !ADDED.test(text))
     .map(({ text }) => text)
 }

@@ -1,4 +1,4 @@
-// The published Codex bridge injects `bash`, the earlier name of the service `shell`.
+// The Codex bridge that DSH 0.1 gets injects `bash`, the earlier name of the service `shell`.
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-shell'
 

@@ -38,6 +38,7 @@ export function apply(ctx: Context, { notes }: { notes: string }): void {
     const { deliveryId: of } = delivery
     const { action, request, issue = {} } = payloadOf(delivery)
     note({ what: 'ran', of })
+    console.log(`Triage has ${of}.`)
     if (action === 'throw') throw new Error('the rule broke')
     if (action === 'tamper' && !Reflect.set(issue, 'title', 'Changed')) note({ what: 'unchangeable', of })
     if (action === 'wait') {

@@ -1,13 +1,12 @@
-import type { Dsh } from '../../../kit/testing/dsh.ts'
-import type { Child } from '../../../kit/process/child.ts'
-import { type JsonObject, readJsonLines } from '../../support/automation/json-lines.ts'
+import type { Dsh, Line } from 'dsh-kit'
+import { type JsonObject, readJsonLines } from './json-lines.ts'
 
-/** DSH's JSON-RPC server on bare pipes, with no client library between. */
+/** One of DSH's JSON-RPC servers on bare pipes, with no client library between. */
 export class Wire {
-  readonly process: Child
+  readonly process: ReturnType<Dsh['spawn']>
 
-  constructor(dsh: Dsh) {
-    this.process = dsh.spawn(dsh.command('sdk'), { stdin: true })
+  constructor(dsh: Dsh, server: 'sdk' | 'acp' = 'sdk') {
+    this.process = dsh.spawn(dsh.command(server), { stdin: true })
   }
 
   get frames(): JsonObject[] {
@@ -40,4 +39,9 @@ export function request(id: string | number | undefined, method: string, params?
 
 export function promptParams(sessionId: string, text: string): object {
   return { sessionId, contentBlocks: [{ type: 'text', text }] }
+}
+
+/** What `initialize` takes, for the stock adapter. */
+export function helloParams(dsh: Dsh, line: Line): object {
+  return { cwd: dsh.workspace.path, ...line.adapters[line.stockWire].selection }
 }
