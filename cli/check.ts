@@ -1,22 +1,39 @@
 import type { Command } from 'commander'
-import { checkPlugin } from '../kit/check/check.ts'
-import { scenarioFileFor, writeFirstScenario } from '../kit/check/first-scenario.ts'
-import { subjectOf } from '../kit/check/subject.ts'
-import { readPatch } from '../kit/harness/home/patch-rows.ts'
-import { warningsAbout } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
-import { parseYaml } from '../files/yaml-file.ts'
-import { renderResultLine } from '../kit/report/terminal/result-line.ts'
 import { printable } from '../files/text.ts'
+import { parseYaml } from '../files/yaml-file.ts'
+import type { Offer } from '../kit/check/additions.ts'
+import { scenarioFileFor, writeFirstScenario } from '../kit/check/first-scenario.ts'
+import { checkEach } from '../kit/check/several.ts'
+import { type Subject, subjectOf } from '../kit/check/subject.ts'
+import { readPatch } from '../kit/harness/home/patch-rows.ts'
+import { commandLine } from '../kit/process/command.ts'
+import { readPackage } from '../kit/runtimes/packages.ts'
+import { warningsAbout } from '../kit/runtimes/summary.ts'
+import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
 import { profileOption } from './profile-option.ts'
-import { addReportOptions, checkReportOptions, finishReports, type ReportOptions, say } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import {
+  addReportOptions,
+  checkReportOptions,
+  finishReports,
+  type ReportOptions,
+  say,
+  startProgress,
+} from './reporting.ts'
+import { chosen } from './runtime-option.ts'
 
-interface Options extends RuntimeOptions, ReportOptions {
+interface Options extends MatrixOptions, ReportOptions {
   profile?: string
   patch?: string[]
   config?: string
   init?: boolean
+  ignoreRange?: boolean
+}
+
+interface Plugin {
+  argument: string
+  name: string
+  subject: Subject
 }
 
 const HELP = `
@@ -25,12 +42,13 @@ The plugin runs with your rights. None of its package's scripts is run, so build
 Example:
   dsh-kit check .
   dsh-kit check ./word-count.ts --config '{ defaultUnit: chars }' --init
-  dsh-kit check my-plugin-1.0.0.tgz --profile web`
+  dsh-kit check my-plugin-1.0.0.tgz --profile web
+  dsh-kit check ./one ./two --dsh 0.1.0-rc.8 --dsh 0.2.1-rc.2 --ignore-range --html matrix.html`
 
 export function define(command: Command): void {
   command
     .description('Do with a plugin what its users will: pack it, install it, boot, run a turn, exit and reopen.')
-    .argument('<plugin>', 'a .js or .ts file, a package folder, a tarball or an npm spec')
+    .argument('<plugin...>', 'a .js or .ts file, a package folder, a tarball or an npm spec; each is checked alone')
     .addOption(profileOption())
     .option('--patch <file>', 'a patch to apply after the plugin (repeatable)', (file, earlier: string[] = []) => [
       ...earlier,
@@ -38,38 +56,85 @@ export function define(command: Command): void {
     ])
     .option('--config <yaml>', "the plugin's config, as YAML or JSON text")
     .option('--init', "also write a first scenario from the tools' schemas")
-  addRuntimeOptions(command, { keep: true })
-  addReportOptions(command, ['json', 'junit'])
-  command.addHelpText('after', HELP).action(async (plugin: string, options: Options) => {
-    process.exitCode = await check(plugin, options)
+    .option('--ignore-range', "run a plugin whose version range excludes this DSH, through DSH's own exemption")
+  addMatrixOptions(command)
+  addReportOptions(command, ['json', 'junit', 'html', 'markdown'])
+  command.addHelpText('after', HELP).action(async (given: string[], options: Options) => {
+    process.exitCode = await check(pluginsOf(given), options)
   })
 }
 
-async function check(plugin: string, options: Options): Promise<number> {
-  const { profile = 'headless', patch: patches = [] } = options
-  const subject = subjectOf(plugin)
+async function check(plugins: Plugin[], options: Options): Promise<number> {
+  const { profile = 'headless', patch: patches = [], ignoreRange: ignoresRange = false } = options
+  const subjects = plugins.map(({ subject }) => subject)
+  const only = subjects.length === 1 ? subjects[0] : undefined
+  if (!only && (options.init || options.config !== undefined))
+    throw new InputError(
+      `${options.init ? '--init' : '--config'} is for one plugin, and ${subjects.length} are named. Check that one alone.`,
+    )
   const settings = { profile, patches, config: parseConfig(options.config) }
   for (const patch of patches) readPatch(patch)
-  checkReportOptions(options, [subject.source, ...patches, ...(options.init ? [scenarioFileFor(subject)] : [])])
+  const written = only && options.init ? [scenarioFileFor(only)] : []
+  checkReportOptions(options, [
+    ...subjects.map(({ source }) => source),
+    ...patches,
+    ...written,
+    ...(flagged(options) ?? []),
+  ])
 
-  return onRuntime(
-    options,
-    async (runtime) => {
-      const { results, added } = await checkPlugin(runtime, subject, settings, (result) =>
-        say((paint) => renderResultLine(result, paint)),
-      )
-      const used = { version: runtime.version, node: process.versions.node, notes: warningsAbout(runtime) }
-      const exitCode = finishReports({ format: 1, command: 'check', runtime: used, results }, options)
-      if (options.init) {
-        const next = added
-          ? writeFirstScenario(subject, settings, added, runtime.version)
-          : 'Wrote no scenario: mend the fault above first.'
-        say(() => `\n${printable(next)}`)
-      }
-      return exitCode
-    },
-    { stance: 'newest', plugins: [subject.source] },
-  )
+  // A tarball's or a package's range is not known until it is installed.
+  const local = subjects.filter(({ kind }) => kind === 'file' || kind === 'folder').map(({ source }) => source)
+  const wanted =
+    flagged(options) ?? chosen({ stance: 'newest', plugins: ignoresRange ? [] : local, from: only && local[0] })
+  let first: { added: Offer; version: string } | undefined
+  const runs = await onEachRuntime('check', wanted, options, async (runtime, dsh) => {
+    const { version } = runtime
+    const progress = startProgress(plugins.length)
+    const run = await checkEach(runtime, {
+      plugins: plugins.map((plugin) => ({ ...plugin, rerun: rerunOf(plugin, dsh, options) })),
+      options: settings,
+      ignoresRange,
+      onResult: progress.print,
+      onPlugin(results, added) {
+        progress.count(results)
+        first ??= added && { added, version }
+      },
+    }).finally(progress.stop)
+    return { runtime: { version, node: process.versions.node, notes: warningsAbout(runtime) }, ...run }
+  })
+
+  const exitCode = finishReports(runs, options)
+  if (only && options.init) {
+    const next = first
+      ? writeFirstScenario(only, settings, first.added, first.version)
+      : 'Wrote no scenario: mend the fault above first.'
+    say(() => `\n${printable(next)}`)
+  }
+  return exitCode
+}
+
+/** Each plugin once, named as it was typed; but `.` says nothing to whoever reads the table. */
+function pluginsOf(given: string[]): Plugin[] {
+  const plugins = given.map((argument) => {
+    const subject = subjectOf(argument)
+    const packageName = /^[./\\]+$/.test(argument) && readPackage(subject.source)?.manifest.name
+    return {
+      argument,
+      subject,
+      name: packageName && !given.includes(packageName) ? packageName : argument.replace(/(?<=.)\/+$/, ''),
+    }
+  })
+  return [...Map.groupBy(plugins, ({ subject }) => subject.source).values()].flatMap((same) => same.slice(0, 1))
+}
+
+function rerunOf({ argument }: Plugin, dsh: string, { profile, patch = [], config, ignoreRange }: Options): string {
+  const flags = [
+    ...(profile && profile !== 'headless' ? ['--profile', profile] : []),
+    ...patch.flatMap((file) => ['--patch', file]),
+    ...(config === undefined ? [] : ['--config', config]),
+    ...(ignoreRange ? ['--ignore-range'] : []),
+  ]
+  return commandLine(['dsh-kit', 'check', argument, '--dsh', dsh, ...flags])
 }
 
 function parseConfig(text: string | undefined): unknown {

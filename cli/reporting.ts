@@ -33,7 +33,11 @@ export type ReportKind = keyof typeof DESCRIPTIONS
 export type ReportOptions = { [Kind in ReportKind | 'baseline']?: string | undefined } & { updateBaseline?: boolean }
 
 export interface Progress {
+  /** Prints a result and counts it. */
   onResult(result: Result): void
+  print(result: Result): void
+  /** Counts one of the total as done, such as a plugin with its steps. */
+  count(results: Result[]): void
   stop(): void
 }
 
@@ -79,12 +83,18 @@ export function startProgress(total: number): Progress {
   let done = 0
   let failed = 0
   const live = startLiveLine(process.stderr, () => `${done}/${total} done${failed > 0 ? `, ${failed} failed` : ''}`)
+  const print = (result: Result): void => live.above(() => say((paint) => renderResultLine(redactDeep(result), paint)))
+  const count = (results: Result[]): void => {
+    done += 1
+    failed += Number(results.some(({ status }) => status === 'fail'))
+  }
   return {
     onResult(result) {
-      done += 1
-      failed += Number(result.status === 'fail')
-      live.above(() => say((paint) => renderResultLine(redactDeep(result), paint)))
+      count([result])
+      print(result)
     },
+    print,
+    count,
     stop: live.stop,
   }
 }

@@ -4,6 +4,7 @@ import { InputError } from '../files/errors.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.ts'
 import { filesReadBy, pluginsOf, type Scenario } from '../kit/testing/scenario/load.ts'
+import { withRangeWarnings } from '../kit/testing/scenario/ranges.ts'
 import { runScenarios } from '../kit/testing/scenario/run.ts'
 import { addReportOptions, checkReportOptions, finishReports, type ReportOptions, startProgress } from './reporting.ts'
 import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
@@ -49,7 +50,7 @@ async function test(scenarios: Scenario[], options: TestCommandOptions): Promise
     const results = await runScenarios(own, { update: options.update, rerunFlags }, progress.onResult).finally(
       progress.stop,
     )
-    return { runtime: summarize(runtime), results }
+    return { runtime: summarize(runtime), results: await withRangeWarnings(results, own, runtime) }
   })
   return finishReports(runs, options)
 }

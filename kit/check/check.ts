@@ -12,6 +12,7 @@ import { type Offer, offerOf } from './additions.ts'
 import { inUsersTerms, missingFiles, packingNotes } from './contents.ts'
 import { declaredCopies, secondCopies } from './copies.ts'
 import { ANSWER, exercise, takeTurn } from './exercise.ts'
+import type { Gate } from './gate.ts'
 import { install, pack } from './install.ts'
 import { mountInstalled } from './mount.ts'
 import { Steps } from './steps.ts'
@@ -22,6 +23,7 @@ export interface CheckOptions {
   profile: string
   patches: string[]
   config?: unknown
+  gate?: Gate
 }
 
 export interface Checked {
@@ -62,7 +64,8 @@ export async function checkPlugin(
 
 /** Gives the launch that loads the plugin, or nothing if it cannot be installed whole. */
 async function prepare(dsh: Dsh, subject: Subject, options: CheckOptions, steps: Steps): Promise<Launch | undefined> {
-  const { profile, patches, config } = options
+  const { profile, patches, config, gate } = options
+  if (subject.kind === 'file' || subject.kind === 'folder') await gate?.beforeLoading(dsh, subject.source)
   // A lone file has nothing to install, and its imports start where it stands.
   if (subject.kind === 'file') return { plugins: [{ use: subject.source, config }], patches }
   if (subject.kind === 'folder') {
@@ -70,7 +73,7 @@ async function prepare(dsh: Dsh, subject: Subject, options: CheckOptions, steps:
     if (!steps.add('pack', faults, { notes: packingNotes(subject.source) })) return undefined
   }
 
-  const installed = await install(dsh, subject, profile)
+  const installed = await install(dsh, subject, profile, gate)
   if (Array.isArray(installed)) {
     const source = subject.kind === 'folder' ? readPackage(subject.source) : undefined
     return void steps.add('install', [

@@ -7,6 +7,7 @@ import { type InstalledPackage, readPackage } from '../runtimes/packages.ts'
 import { EnvironmentError, InputError } from '../../files/errors.ts'
 import { shownPath } from '../../files/files.ts'
 import type { Finding } from '../diagnose/index.ts'
+import type { Gate } from './gate.ts'
 import { registrySettings } from './registry.ts'
 import type { Subject } from './subject.ts'
 import { refusalOf } from '../diagnose/refusal.ts'
@@ -54,7 +55,12 @@ export async function pack(dsh: Dsh, folder: string): Promise<Finding[]> {
 }
 
 /** Runs the real `dsh plugin add`. It gives the installed package, or what is wrong with the plugin. */
-export async function install(dsh: Dsh, subject: Subject, profile: string): Promise<InstalledPackage | Finding[]> {
+export async function install(
+  dsh: Dsh,
+  subject: Subject,
+  profile: string,
+  gate?: Gate,
+): Promise<InstalledPackage | Finding[]> {
   if (subject.kind === 'tarball') copyFileSync(subject.source, tarballOf(dsh))
   const folder = dsh.home.at(`profiles/${profile}`)
   const spec = subject.kind === 'spec' ? subject.source : tarballOf(dsh)
@@ -80,6 +86,11 @@ export async function install(dsh: Dsh, subject: Subject, profile: string): Prom
 
   const [name = ''] = Object.keys(readPackage(folder)?.manifest.dependencies ?? {})
   const installed = exit === 0 && readPackage(join(folder, 'node_modules', name))
+  if (await gate?.afterInstalling(dsh, installed || undefined, stderr)) {
+    // DSH rolled the refused install back with pnpm's default store, which is not the one that we name.
+    rmSync(join(folder, 'node_modules'), { recursive: true, force: true })
+    return install(dsh, subject, profile, gate)
+  }
   const [refused] = installed ? [] : refusalsOnStderr(stderr)
   if (refused) return [refusalOf(refused.name, refused.ranges, dsh.version, refused.error)]
   return installed || [whyNotInstalled(subject, `${stdout}\n${stderr}`.replaceAll(tarballOf(dsh), 'the plugin'))]

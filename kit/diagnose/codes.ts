@@ -4,6 +4,9 @@ export const CODES = {
     'row-threw': "A row's `apply`, or the top of its module, threw.",
     'row-pending': 'A row waits for a service that nothing provides.',
     'row-refused': "DSH's version gate kept a plugin out, since its range excludes this DSH.",
+    'range-unmet':
+      "A warning: a plugin's range excludes this DSH, which has no version gate and loads it all the same.",
+    'range-ignored': 'A warning: a plugin that its range would bar ran under `--ignore-range`.',
     'repeated-id': 'Two rows have one id. DSH 0.1 does not boot, and 0.2 drops the first in silence.',
     'missing-file': 'A row names or imports a file that is not there.',
     'missing-package': 'A row names or imports a package that is not installed.',

@@ -1,6 +1,5 @@
-import { counted } from '../../files/text.ts'
 import type { Result, Results, Status } from './results.ts'
-import { areaOf, withStatus } from './tally.ts'
+import { areaOf, withStatus, worstOf } from './tally.ts'
 import { type Problem, problemsOf } from './verdict.ts'
 import { borrowedBriefly } from './wording.ts'
 
@@ -28,7 +27,7 @@ export function cellsOf(run: Results, byPlugin: boolean): { cells: Map<string, C
   const cells = new Map<string, Cell>()
   for (const id of new Set([...results.keys(), ...problems.keys()])) {
     const own = results.get(id) ?? []
-    const state = stateOf(own)
+    const state = worstOf(own)?.status ?? 'absent'
     const text = byPlugin && own.length > 0 ? pluginText(state, own) : resultText(own[0])
     cells.set(id, { state, results: own, problems: problems.get(id) ?? [], text })
   }
@@ -57,20 +56,15 @@ export function resultText(result: Result | undefined, nameNative = false): stri
   ])
 }
 
-function stateOf(results: Result[]): State {
-  const worstFirst: Status[] = ['fail', 'expected-fail', 'pass', 'unsupported']
-  return worstFirst.find((status) => results.some((result) => result.status === status)) ?? 'absent'
-}
-
 function pluginText(state: State, steps: Result[]): string {
   const names = (status: Status): string =>
     withStatus(steps, status)
       .map(({ id }) => id.slice(id.lastIndexOf('/') + 1))
       .join(', ')
   if (state !== 'pass') return withRemarks(state, [state !== 'unsupported' && names(state as Status)])
-  const warnings = steps.flatMap((step) => step.warnings ?? []).length
+  const warnings = [...new Set(steps.flatMap((step) => step.warnings ?? []).map(({ code }) => code))].join(', ')
   const untried = names('unsupported')
-  return withRemarks(state, [warnings > 0 && counted(warnings, 'warning'), untried && `not tried: ${untried}`])
+  return withRemarks(state, [warnings && `warning: ${warnings}`, untried && `not tried: ${untried}`])
 }
 
 function withRemarks(state: State, remarks: (string | false | undefined)[]): string {

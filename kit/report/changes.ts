@@ -2,10 +2,13 @@ import { type Cell, resultText, type State } from './cells.ts'
 import type { Result } from './results.ts'
 
 /** The kinds of change with their headings, the gravest first. */
-export const CHANGES = {
+export const OUTCOMES = {
   'now-fails': 'Now fails',
   'now-unsupported': 'Now unsupported',
   'now-passes': 'Now passes',
+}
+export const CHANGES = {
+  ...OUTCOMES,
   claim: 'Holds on each, with another claim or value',
   detail: 'Same outcome, with other details',
   gone: 'Gone from the catalogue',
@@ -19,7 +22,7 @@ export interface Change {
   what: string
 }
 
-export const CHANGE_KINDS = Object.keys(CHANGES) as ChangeKind[]
+const CHANGE_KINDS = Object.keys(CHANGES) as ChangeKind[]
 
 const KIND_BY_OUTCOME: Partial<Record<State, ChangeKind>> = {
   fail: 'now-fails',
@@ -28,7 +31,7 @@ const KIND_BY_OUTCOME: Partial<Record<State, ChangeKind>> = {
 }
 
 export function isOutcome(kind: string): boolean {
-  return kind.startsWith('now-')
+  return Object.hasOwn(OUTCOMES, kind)
 }
 
 /** The gravest change from one cell of a row to the next. A cell that was not run differs from none. */

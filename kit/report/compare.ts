@@ -1,6 +1,6 @@
 import { byCodeUnit, counted } from '../../files/text.ts'
 import { type Cell, cellsOf, whyNotRun } from './cells.ts'
-import { type Change, changeIn, CHANGES, isOutcome } from './changes.ts'
+import { type Change, changeIn, CHANGES, isOutcome, OUTCOMES } from './changes.ts'
 import type { ResultsFile } from './merge.ts'
 import type { Results } from './results.ts'
 import { NOUNS } from './tally.ts'
@@ -14,8 +14,9 @@ export interface Column {
 
 /** The parts of the table, in order. */
 export const GROUPS = {
-  ...CHANGES,
+  ...OUTCOMES,
   problem: 'Problems',
+  ...CHANGES,
   same: 'As expected',
   'not-run': 'Not run on every release',
 }

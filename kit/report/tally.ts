@@ -32,6 +32,18 @@ export function byLoan(results: Result[]): Map<string, Result[]> {
   return loans
 }
 
+/** What a run's total counts: its results, or for several plugins the worst step of each. */
+export function countedIn({ command, results }: Results): { noun: string; results: Result[] } {
+  const plugins = [...Map.groupBy(results, ({ plugin }) => plugin).values()]
+  if (plugins.length < 2) return { noun: NOUNS[command], results }
+  return { noun: 'plugin', results: plugins.flatMap((steps) => worstOf(steps) ?? []) }
+}
+
+export function worstOf(results: Result[]): Result | undefined {
+  const worstFirst: Status[] = ['fail', 'expected-fail', 'pass', 'unsupported']
+  return worstFirst.flatMap((status) => withStatus(results, status))[0]
+}
+
 /** Such as `12 passed, 1 failed`. */
 export function statusCounts(results: Result[]): string {
   const words: Record<Status, (count: number) => string> = {

@@ -58,7 +58,7 @@ html:not(.scripted) :is(button, .panel:not(.problem, :target, .row:target + tr *
 .check h4, .check dl { margin: .1rem 0 }
 .check b { color: var(--tone) }
 .check h4 code { font-weight: 400 }
-.finding { margin-bottom: .3rem }
+.finding { margin-bottom: .3rem; white-space: normal }
 .finding p { white-space: pre-wrap }
 .error, .diff { margin: .4rem 0; padding: .5rem .7rem; border-radius: 6px }
 .diff { background: var(--card) }

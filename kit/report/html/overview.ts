@@ -3,7 +3,7 @@ import { type Column, type Comparison, notRunIn, notRunText, whatChanged } from 
 import { type Markup, markup } from '../markup.ts'
 import { rangeVerdicts } from '../ranges.ts'
 import { STATUSES } from '../results.ts'
-import { breakdown, byLoan, statusCounts, withStatus } from '../tally.ts'
+import { breakdown, byLoan, countedIn, statusCounts, withStatus } from '../tally.ts'
 import { exitCodeOf, problemsOf, shortfallOf } from '../verdict.ts'
 import { badge, block } from './values.ts'
 
@@ -12,6 +12,7 @@ export function renderRuns(comparison: Comparison): Markup {
   const notRun = notRunIn(comparison)
   const cards = comparison.columns.map((column) => {
     const { label, run } = column
+    const { results } = countedIn(run)
     const shortfall = shortfallOf(run)
     const skipped = notRun.find((one) => one.label === label)
     const caveats = [
@@ -19,13 +20,13 @@ export function renderRuns(comparison: Comparison): Markup {
       ...[...byLoan(run.results)].map(([loan, members]) => `${statusCounts(members)} on ${loan}`),
     ]
     const bar = STATUSES.map(
-      (status) => markup`<i class="${status}" style="flex:${withStatus(run.results, status).length}"></i>`,
+      (status) => markup`<i class="${status}" style="flex:${withStatus(results, status).length}"></i>`,
     )
     return markup`
 <section class="card">
 <h2>DSH ${label} ${verdictOf(column)}</h2>
 <div class="bar">${bar}</div>
-<p>${statusCounts(run.results)}${run.shard && ` in shard ${run.shard.index}/${run.shard.count}`}</p>
+<p>${statusCounts(results)}${run.shard && ` in shard ${run.shard.index}/${run.shard.count}`}</p>
 ${shortfall && block(shortfall, 'error')}${caveats.map((caveat) => (caveat ? markup`<p class="muted">${caveat}</p>` : ''))}${details(column)}
 </section>`
   })

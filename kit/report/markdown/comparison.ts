@@ -1,7 +1,7 @@
 import { clip } from '../../../files/text.ts'
 import { changeCounts, type Comparison, GROUPS, notRunIn, notRunText, numberProblems, whatChanged } from '../compare.ts'
 import { rangeVerdicts } from '../ranges.ts'
-import { byLoan, statusCounts } from '../tally.ts'
+import { byLoan, countedIn, statusCounts } from '../tally.ts'
 import { describeProblem } from '../terminal/problem.ts'
 import { shortfallOf } from '../verdict.ts'
 import { findingText } from '../wording.ts'
@@ -57,7 +57,7 @@ function section(title: string, items: string[]): string[] {
 function runItems({ label, run }: Comparison['columns'][number]): string[] {
   const shortfall = shortfallOf(run)
   return [
-    `- DSH ${plain(label)}: ${statusCounts(run.results)}${shortfall ? `. ${plain(shortfall)}` : ''}`,
+    `- DSH ${plain(label)}: ${statusCounts(countedIn(run).results)}${shortfall ? `. ${plain(shortfall)}` : ''}`,
     ...[...byLoan(run.results)].map(([loan, members]) => `  - ${statusCounts(members)} on ${plain(loan)}`),
     ...(run.runtime.notes ?? []).map((note) => `  - Note: ${plain(note)}`),
   ]

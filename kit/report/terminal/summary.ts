@@ -1,6 +1,6 @@
 import { type RangeVerdict, rangeVerdicts } from '../ranges.ts'
 import type { Result, Results } from '../results.ts'
-import { breakdown, NOUNS, statusCounts, withStatus } from '../tally.ts'
+import { breakdown, countedIn, statusCounts, withStatus } from '../tally.ts'
 import { counted, hanging, indent, oneLine, printable } from '../../../files/text.ts'
 import { exitCodeOf, type Problem, problemsOf, shortfallOf, whyNotPassed } from '../verdict.ts'
 import { findingText } from '../wording.ts'
@@ -30,7 +30,8 @@ export function renderRemarks({ command, results }: Results, paint: Paint, suffi
   const mostIds = isOnePlugin ? 0 : IDS_PER_NOTE
   return Object.entries({
     Warnings: groupByRemark(results, ({ warnings = [] }) => warnings.map(findingText), mostIds),
-    Notes: groupByRemark(results, ({ notes = [] }) => notes, mostIds),
+    // What each of several plugins adds would bury the table. The page and the JSON have it.
+    Notes: command === 'check' && !isOnePlugin ? '' : groupByRemark(results, ({ notes = [] }) => notes, mostIds),
     'Expected failures': reasons('expected-fail'),
     Unsupported: reasons('unsupported'),
   }).flatMap(([title, groups]) => (groups ? `${paint('yellow', title + oneLine(suffix))}\n${indent(groups)}` : []))
@@ -46,12 +47,13 @@ export function renderRanges(verdicts: RangeVerdict[], paint: Paint): string {
 
 export function renderTotals(run: Results, paint: Paint, label = run.runtime.version): string {
   const shard = run.shard ? `, shard ${run.shard.index}/${run.shard.count}` : ''
-  const subject = `${counted(run.results.length, NOUNS[run.command])} on DSH ${oneLine(label)}${shard}`
+  const { noun, results } = countedIn(run)
+  const subject = `${counted(results.length, noun)} on DSH ${oneLine(label)}${shard}`
   const shortfall = shortfallOf(run)
   if (shortfall && run.error !== undefined && run.results.length === 0)
     return `${paint('bold', `DSH ${oneLine(label)}`)}: ${paint('red', printable(shortfall))}`
   const lines = [
-    `${paint('bold', subject)}: ${paint(exitCodeOf(run) === 0 ? 'green' : 'red', statusCounts(run.results))}`,
+    `${paint('bold', subject)}: ${paint(exitCodeOf(run) === 0 ? 'green' : 'red', statusCounts(results))}`,
     ...breakdown(run).map(([name, text]) => hanging(`  ${name.padEnd(10)}`, text)),
     ...(shortfall ? ['', paint('red', printable(shortfall))] : []),
   ]
