@@ -36,10 +36,10 @@ const SCHEME = /^(?:Bearer|Basic|Token) /i
 const STAND_IN = /^(?:\$[{(]|\$[A-Z_]+$|\{\{|[<[{=/]\W|<|[A-Za-z_.]+\()/
 
 export function spansByShape(text: string): Span[] {
-  const bound = text
-    .matchAll(BINDING)
-    .flatMap((match) => boundValue(text, match))
-    .toArray()
+  const bound: Span[] = []
+  for (const match of text.matchAll(BINDING)) {
+    if (match.index >= (bound.at(-1)?.end ?? 0)) bound.push(...boundValue(text, match))
+  }
   const shaped = SHAPES.flatMap(([label, pattern]) => spansOf(text, pattern, label))
   // Among spans of one length, the first names the secret.
   const isVariable = ({ label }: Span): boolean => label.startsWith('env/')
@@ -80,6 +80,6 @@ function isLongEnough(name: string, value: string): boolean {
 
 /** Tells a secret from prose, and from a word of code such as `password: options.password` or `token: 'identifier'`. */
 export function looksSecret(name: string, value: string, isQuoted: boolean): boolean {
-  if (!isLongEnough(name, value) || value.includes('<redacted:')) return false
+  if (!isLongEnough(name, value) || /<redacted:|^[A-Z]+_[A-Z_]+\W{0,3}$/.test(value)) return false
   return /\d/.test(value) ? !/^[a-z]+ [a-z]+ /i.test(value) : isQuoted && !/\s/.test(value) && !/token/i.test(name)
 }

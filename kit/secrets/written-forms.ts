@@ -6,8 +6,12 @@ const SHORT_ESCAPES: Partial<Record<string, string>> = { '\b': 'b', '\f': 'f', '
 /** Three layers of JSON put seven backslashes before a quote. */
 const BACKSLASHES = String.raw`\\{1,7}`
 
-/** Any spacing: escaped, encoded, folded by YAML, or broken into joined strings by `inspect`. */
-const SPACING = String.raw`(?:\s|\\|(?<=\\)[nrt]|["'\x60](?= \+)|(?<=\+\s{1,40})["'\x60]|\+|%(?:25)?(?:20|0[9ADad]))`
+/**
+ * Any spacing: escaped, encoded, folded by YAML, or broken into joined strings by `inspect`. These bring quotes,
+ * backslashes and plus signs, so a value's own beside a space count as spacing too, and no search can run wild.
+ */
+const SPACING_CODES = '(?:2[027Bb]|0[9ADad]|5[Cc]|60)'
+const SPACING = String.raw`(?:[\s+\\'"\x60]|(?<=\\)(?:[nrt]|(?:u00|x)${SPACING_CODES})|%(?:25)?${SPACING_CODES}|&(?:#3[49]|#x2[27]|quot|apos);)`
 
 /** Between double quotes, YAML may break a line in the middle of a word. */
 const FOLD = String.raw`(?:\\\n *)?`
@@ -37,7 +41,7 @@ function formsOf(character: string): string {
 
 function patternOf(run: string): string {
   if (/[A-Za-z0-9]/.test(run)) return run
-  if (/^[ \t\r\n]/.test(run)) return `${SPACING}{1,${run.length * 8 + 80}}`
+  if (/[ \t\r\n]/.test(run)) return `${SPACING}{1,${run.length * 8 + 80}}`
   if (run.startsWith('\\')) return String.raw`(?:\\|%(?:25)?5[Cc]){${run.length},${run.length * 8}}`
   // YAML doubles an apostrophe, and a shell makes three of it.
   if (run.startsWith("'")) return `${formsOf("'")}{${run.length},${run.length * 3}}`
@@ -46,7 +50,7 @@ function patternOf(run: string): string {
 
 /** Finds `value` as it is, and as JSON, YAML, a URL, HTML, a shell or `inspect` writes it. */
 export function writtenForms(value: string): string {
-  return (value.match(/[ \t\r\n]+|\\+|'+|./gsu) ?? []).map(patternOf).join(FOLD)
+  return (value.match(/[+\\'"`]*[ \t\r\n][ \t\r\n+\\'"`]*|\\+|'+|./gsu) ?? []).map(patternOf).join(FOLD)
 }
 
 /** The part of its base64 that does not depend on what stands around it, for each of the three alignments. */

@@ -42,6 +42,7 @@ test.for([
   'API_KEY=${API_KEY} A_TOKEN=$OTHER_TOKEN B_KEY=readKey() C_KEY=<your-key> DEEPSEEK_API_KEY=keyless PWD=/home/ada',
   "{ password: options.password, token: 'identifier', secret: z.string().min(8), key: 'PROJ-12345' }",
   '{"maxTokens":25600000,"password":{"type":"string"},"secret":"The secret has 32 bytes"}',
+  'Send "authorization: Bearer ADMIN_TOKEN".',
   'Unexpected token: punctuation',
 ])('%s is left alone', (text) => {
   expect(redact(text)).toBe(text)
@@ -97,6 +98,11 @@ test('secrets that overlap leave no end showing, and a long one is hidden whole'
   rememberSecrets({ A_KEY: 'left-middle', B_KEY: 'middle-right', C_KEY: 'redacted', D_KEY: long })
   expect(redact(redact('(left-middle-right)'))).toBe('(<redacted:env/A_KEY>)')
   expect(redact(long)).toMatch(/^(<redacted:env\/D_KEY>)+$/)
+})
+
+test('a secret of signs and spaces does not make the search run wild', () => {
+  rememberSecrets({ E_KEY: '+ + + + + + + + x', F_KEY: '\\ \\ \\ \\ \\ \\ \\ x' })
+  for (const text of ['+', '\\'].map((sign) => sign.repeat(500))) expect(redact(text)).toBe(text)
 })
 
 test('any value is hidden in any of the ways that it is written', async () => {
