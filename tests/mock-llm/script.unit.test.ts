@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { Endpoint } from '../../mock-llm/endpoint.ts'
 import { loadScript } from '../../mock-llm/script/load.ts'
+import { isFoundWithin } from '../../mock-llm/script/patterns.ts'
 import { scriptSchema } from '../../mock-llm/script/schema.ts'
 import { scratch } from '../support/cli.ts'
 import { agent, ask, bodyOf, PATHS, resultsOf, user, WIRES } from './clients.ts'
@@ -150,4 +151,8 @@ describe('a script file', () => {
     const schema = z.toJSONSchema(scriptSchema, { io: 'input' })
     expect(Object.keys(schema.properties)).toEqual(['rules', 'replies', 'repeatLast', 'side'])
   })
+})
+
+test('an expression that backtracks is given up', () => {
+  expect(() => isFoundWithin(20, /^(a+)+$/, `${'a'.repeat(60)}!`)).toThrow('did not finish in 0.02 s')
 })

@@ -1,6 +1,5 @@
-import { createContext, Script } from 'node:vm'
 import { createPatch } from 'diff'
-import { regExpOf } from '../../../mock-llm/script/patterns.ts'
+import { isFoundWithin, PATTERN_DEADLINE_MS, regExpOf } from '../../../mock-llm/script/patterns.ts'
 import { redact } from '../../secrets/redact.ts'
 import { show } from '../checks.ts'
 import { defaults } from '../../process/defaults.ts'
@@ -17,25 +16,13 @@ export interface TextRules {
 export type ExpectedText = string | RegExp | TextRules
 
 const DIFF_DEADLINE_MS = 2000
-const PATTERN_DEADLINE_MS = 3000
-const SEARCH = new Script('text.search(pattern) !== -1')
-const searchContext = createContext()
 
 export function expressionOf(source: string | RegExp): RegExp {
   return regExpOf(source) ?? new RegExp(source)
 }
 
-/** Throws if the expression takes too long, since one that backtracks would never give the thread back. */
 export function isFound(pattern: RegExp, text: string): boolean {
-  const timeout = Math.ceil(Math.min(defaults().timeoutMs, PATTERN_DEADLINE_MS))
-  try {
-    return SEARCH.runInContext(Object.assign(searchContext, { pattern, text }), { timeout })
-  } catch (error) {
-    throw new Error(
-      `the regular expression ${pattern} did not finish in ${timeout / 1000} s. Remove a repetition that stands inside another, such as (a+)+.`,
-      { cause: error },
-    )
-  }
+  return isFoundWithin(Math.ceil(Math.min(defaults().timeoutMs, PATTERN_DEADLINE_MS)), pattern, text)
 }
 
 /** Text in the form `/source/flags` that has a flag or a sign which no path has. */
