@@ -10,6 +10,7 @@ import { readPatch } from '../kit/harness/home/patch-rows.ts'
 import { commandLine } from '../kit/process/command.ts'
 import { readPackage } from '../kit/runtimes/packages.ts'
 import { warningsAbout } from '../kit/runtimes/summary.ts'
+import { rememberSecrets } from '../kit/secrets/redact.ts'
 import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
 import { profileOption } from './profile-option.ts'
 import {
@@ -140,6 +141,7 @@ function rerunOf({ argument }: Plugin, dsh: string, { profile, patch = [], confi
 function parseConfig(text: string | undefined): unknown {
   if (text === undefined) return undefined
   const { data } = parseYaml(text, '--config')
+  rememberSecrets(data)
   if (data?.constructor === Object) return data
   throw new InputError(`--config: give a YAML mapping, such as '{ key: value }'. For a file, use --patch.`)
 }

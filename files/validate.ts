@@ -112,7 +112,9 @@ function kindName(kind: unknown): string {
 function found(input: unknown): string {
   if (input === null || input === undefined) return 'nothing'
   if (typeof input === 'object') return Array.isArray(input) ? 'a list' : 'a mapping'
-  return typeof input === 'string' ? JSON.stringify(input.slice(0, 60)) : String(input)
+  if (typeof input !== 'string') return String(input)
+  // Cut between words, since half a secret would not be redacted.
+  return JSON.stringify(input.length > 60 ? input.slice(0, 61).replace(/\S*$/, '…') : input)
 }
 
 function describe(issues: Issue[], source: Pick<YamlFile, 'place'>): string {

@@ -4,6 +4,7 @@ import type { Leak } from '../in-dsh/settings.ts'
 import { clip } from '../../files/text.ts'
 import { distinct, type Finding, quoted } from './finding.ts'
 import { shownPlace } from './places.ts'
+import { redact } from '../secrets/redact.ts'
 
 const CHILD = 'child process'
 const LONGEST_COMMAND = 200
@@ -31,7 +32,7 @@ export function diagnoseEnding({ exitCall, leaks, strays }: Ending): Finding[] {
   }
   if (strays.length === 0) return distinct(leaks.map(leaked))
   const place = leaks.find(({ kind }) => kind === CHILD)?.place
-  const commands = quoted(strays.map((command) => clip(command, LONGEST_COMMAND)))
+  const commands = quoted(strays.map((command) => clip(redact(command), LONGEST_COMMAND)))
   return distinct([
     ...leaks.filter(({ kind }) => kind !== CHILD).map(leaked),
     {

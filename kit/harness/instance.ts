@@ -28,6 +28,7 @@ import { defaults } from '../process/defaults.ts'
 import { addOnHook } from './home/add-ons.ts'
 import { listAsBundles } from './home/as-bundles.ts'
 import type { Boot } from './boot/layers.ts'
+import { rememberLaunch } from './home/launch-secrets.ts'
 
 /** Notes what users' code registers, throws and logs. A launch with `plugins` has it; give it to any other in `imports`. */
 export const PLUGIN_WATCH: string = kitModule('kit/in-dsh/plugin-watch')
@@ -104,6 +105,7 @@ export class Instance {
   }
 
   compose(launch: Launch, driver?: Driver): Composition {
+    rememberLaunch(launch)
     const profile = launch.profile ?? this.line.defaultProfiles[driver ?? 'headless']
     const own = launch.patches ?? []
     const { plugins = [] } = launch

@@ -4,11 +4,13 @@ import type { Runtime } from '../runtimes/runtime.ts'
 import type { InstanceOptions } from './home/options.ts'
 import { Instance } from './instance.ts'
 import { lineOf } from './survey/line.ts'
+import { redact, rememberSecrets } from '../secrets/redact.ts'
 
 export async function openInstance(runtime: Runtime, options: InstanceOptions = {}): Promise<Instance> {
   keepLoopbackFromProxy()
   const line = await lineOf(runtime)
-  const model = await startMock({ script: options.model })
+  rememberSecrets([options.model, options.files], 'field')
+  const model = await startMock({ script: options.model, redact })
   let instance: Instance | undefined
   try {
     instance = new Instance(runtime, line, model)

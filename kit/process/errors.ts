@@ -22,7 +22,7 @@ export class ProcessError extends Error {
 
 /** The last lines of some output, less the stack frames that would crowd out the message. */
 export function tail(output: string): string {
-  const lines = output.slice(-TAIL_CHARACTERS * 16).split('\n')
+  const lines = redact(output.slice(-TAIL_CHARACTERS * 16)).split('\n')
   const telling = lines.filter(
     (line) => line.trim() !== '' && !/^\s+(?:at .*(?::\d+:\d+|\))|\.\.\. \d+ lines matching)/.test(line),
   )

@@ -2,14 +2,14 @@
 import { unescape } from 'node:querystring'
 import { endsAsSecret, inWords, isSecretField, isSecretSetting } from './names.ts'
 import { SHORTEST_SECRET, type Span, spansByShape, spansOf } from './shapes.ts'
-import { base64Forms, writtenForms } from './written-forms.ts'
+import { ValueSearch, writtenForms } from './written-forms.ts'
 
 /** A longer one is found piece by piece, since an expression has a limit to its size. */
 const LONGEST_PIECE = 1000
 const PIECES = new RegExp(`[^\\r\\n]{1,${LONGEST_PIECE}}`, 'gu')
 const SHORTEST_BESIDE_ITS_NAME = 3
 
-const known = new Map<string, { pattern: RegExp; label: string }>()
+const known = new Map<string, { search: Pick<ValueSearch, 'patternFor'>; label: string }>()
 
 /** `env`: variables, config and patches. `field`: other data, such as HTTP stubs, where fewer names mark a secret. */
 export type Source = 'env' | 'field'
@@ -55,11 +55,12 @@ function rememberNamed(value: string, name: string, source: Source): void {
   // Snapshots hold these labels, so their spelling stays.
   const label = `${source}/${source === 'env' ? inWords(name) : name}`
   const credential = /^(?:Bearer|Basic|Token) +(\S+)$/i.exec(value)?.[1]
-  if (credential) rememberSecret(credential, label)
-  if (value.length >= SHORTEST_SECRET) rememberSecret(value, label)
+  if (credential) rememberValue(credential, label, source === 'env')
+  if (value.length >= SHORTEST_SECRET) rememberValue(value, label, source === 'env')
   else if (value.length >= SHORTEST_BESIDE_ITS_NAME && !/^(?:true|false|none|null|keyless)$/i.test(value)) {
     const binding = String.raw`${writtenForms(name.slice(-100))}\\{0,3}["']?[ ]?[=:][\s[]{0,4}\\{0,3}["']?`
-    known.set(`${name}=${value}`, { pattern: new RegExp(`(?<=${binding})${writtenForms(value)}(?!\\w)`, 'g'), label })
+    const pattern = new RegExp(`(?<=${binding})${writtenForms(value)}(?!\\w)`, 'g')
+    known.set(`${name}=${value}`, { search: { patternFor: () => pattern }, label })
   }
 }
 
@@ -68,25 +69,26 @@ function rememberShapes(text: string): void {
     const value = text.slice(start, end)
     // `postgres://postgres:postgres@…` must not hide that word everywhere.
     if (/^[a-z]+$/.test(value)) continue
-    for (const form of [value, unescape(value)]) if (!known.has(form)) rememberSecret(form, label)
+    for (const form of [value, unescape(value)]) rememberValue(form, label)
   }
 }
 
-/** From now on, hides `value`, and each of its lines, behind `label`, which is `kind/name`. */
-export function rememberSecret(value: string, label: string): void {
+/** Hides the value, and each of its lines. A setting's name is the better label, so only that replaces another. */
+function rememberValue(value: string, label: string, isSetting = false): void {
   if (value.includes('<redacted:')) return
   const pieces = [value.length <= LONGEST_PIECE ? value : '', ...(value.match(PIECES) ?? [])]
-  for (const piece of new Set(pieces.map((each) => each.trim()))) {
-    if (piece.length < SHORTEST_SECRET || known.get(piece)?.label === label) continue
-    known.set(piece, { pattern: new RegExp([writtenForms(piece), ...base64Forms(piece)].join('|'), 'g'), label })
+  for (const piece of pieces.map((each) => each.trim())) {
+    const earlier = known.get(piece)
+    if (piece.length < SHORTEST_SECRET || (earlier && !isSetting)) continue
+    known.set(piece, { search: earlier?.search ?? new ValueSearch(piece), label })
   }
 }
 
 export function spansByValue(text: string): Span[] {
-  return known
-    .values()
-    .flatMap(({ pattern, label }) => (text.search(pattern) < 0 ? [] : spansOf(text, pattern, label)))
-    .toArray()
+  return [...known.values()].flatMap(({ search, label }) => {
+    const pattern = search.patternFor(text)
+    return pattern ? spansOf(text, pattern, label) : []
+  })
 }
 
 rememberSecrets({ ...process.env })

@@ -3,10 +3,12 @@ import { pathToFileURL } from 'node:url'
 import { InputError } from '../../../files/errors.ts'
 import { readYaml } from '../../../files/yaml-file.ts'
 import type { Patch, PatchEntry, Row } from './patch.ts'
+import { rememberSecrets } from '../../secrets/redact.ts'
 
-/** Reads a patch file, checking no more than that it is a list. The rest is for DSH to judge. */
+/** Reads a patch file and learns its secrets. It checks only that it is a list: the rest is for DSH to judge. */
 export function readPatch(path: string): Patch {
   const file = readYaml(path)
+  rememberSecrets(file.data)
   if (Array.isArray(file.data)) return file.data
   throw new InputError(`${file.place([])}: a patch is a list. Start each entry with "- id:" or "- insert:".`)
 }

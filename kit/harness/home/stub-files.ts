@@ -5,6 +5,7 @@ import type { Instance } from '../instance.ts'
 import { Folder } from './folder.ts'
 import { kitRow } from './kit-layer.ts'
 import type { Launch } from './options.ts'
+import { rememberSecrets } from '../../secrets/redact.ts'
 
 export interface StubsUsed {
   /** The positions of the HTTP stubs that answered. */
@@ -40,6 +41,7 @@ export class StubFiles {
 
   /** Gives the set's number. An earlier set stays, for the work that was begun under it. */
   set(stubs: Stubs): number {
+    rememberSecrets(stubs, 'field')
     this.#folder.write(`stubs-${++this.#edition}.json`, JSON.stringify(stubs))
     this.atStep(0)
     return this.#edition

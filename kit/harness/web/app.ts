@@ -5,6 +5,7 @@ import { listModels, type ModelList, selectModel } from './models.ts'
 import { type Answerer, answerQuestions } from './questions.ts'
 import { fetchFrom, type Server } from './server.ts'
 import { readSettings, type SettingsSection, writeSettings } from './settings.ts'
+import { rememberSecrets } from '../../secrets/redact.ts'
 
 /** What a user of the web app does besides chatting. Only `page` needs a browser. */
 export interface WebApp {
@@ -36,7 +37,10 @@ export function webApp(server: Server): WebApp {
     commands: async (options) => listCommands(server, await opened(options?.sessionId)),
     command: async (line, options) => runCommand(server, await opened(options?.sessionId), line),
     settings: () => readSettings(server),
-    setSettings: (name, values) => writeSettings(server, name, values),
+    setSettings(name, values) {
+      rememberSecrets(values)
+      return writeSettings(server, name, values)
+    },
     models: () => listModels(server),
     selectModel: async (sessionId, selection) => selectModel(server, await opened(sessionId), selection),
     fetch: async (path, init) => fetchFrom(server, path, init),

@@ -1,5 +1,6 @@
 import type { Child } from '../../process/child.ts'
 import type { Instance, Plan } from '../instance.ts'
+import { redact } from '../../secrets/redact.ts'
 
 /** A running `dsh web`, as the calls in this folder need it. */
 export interface Server {
@@ -46,7 +47,7 @@ export async function ask<Value>(server: Server, ...spellings: Call[]): Promise<
     const text = await server.process.during(`an answer to ${method}`, response.text())
     if (response.status === 404) continue
     if (response.ok && text.startsWith('{')) return JSON.parse(text).result
-    return { ok: false, error: { code: 'http', message: `status ${response.status}: ${text.slice(0, 200)}` } }
+    return { ok: false, error: { code: 'http', message: `status ${response.status}: ${redact(text).slice(0, 200)}` } }
   }
   return { ok: false, error: { code: 'http', message: 'status 404: the server has no such method' } }
 }

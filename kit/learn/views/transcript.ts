@@ -6,6 +6,7 @@ import { counted, hanging, indent, oneLine, printable } from '../../../files/tex
 import { timelineOf } from '../../report/timeline.ts'
 import { diagnoseEnding } from '../../diagnose/index.ts'
 import { findingText } from '../../report/wording.ts'
+import { redact } from '../../secrets/redact.ts'
 
 const LABEL_WIDTH = 11
 const PREVIEW_CHARACTERS = 88
@@ -52,13 +53,13 @@ function describeRequest(request: ModelRequest | undefined): string {
 }
 
 function preview(text: string): string {
-  const line = oneLine(text.replace(/\s+/g, ' '))
+  const line = oneLine(redact(text).replace(/\s+/g, ' '))
   if (line.length <= PREVIEW_CHARACTERS) return line
   return `${line.slice(0, PREVIEW_CHARACTERS - 24).toWellFormed()}… (${text.length} characters)`
 }
 
 function firstLines(text: string): string {
-  const lines = text.trimEnd().split('\n')
+  const lines = redact(text).trimEnd().split('\n')
   const rest = lines.length - MOST_LINES
   return [...lines.slice(0, MOST_LINES), ...(rest > 0 ? [`… ${counted(rest, 'more line')}`] : [])].join('\n')
 }

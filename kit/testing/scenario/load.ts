@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Launch } from '../../harness/home/options.ts'
@@ -17,12 +18,14 @@ import {
   launchOf,
   type Origins,
   originsOf,
+  rememberScenarioSecrets,
   stubsOf,
   type WorkspaceFiles,
 } from './set-up.ts'
 import { snapshotPath } from './snapshot.ts'
 import { asTyped, checkFits, type Turn, turnsOf } from './turns.ts'
 import { insertedRows } from '../../harness/home/patch-rows.ts'
+import { redact } from '../../secrets/redact.ts'
 
 export type { Turn }
 
@@ -55,6 +58,7 @@ const NAME_CHARACTERS = 80
 export function loadScenarios(path: string): Scenario[] {
   const file = readYaml(path)
   if (file.data === null) throw new InputError(`${file.place([])}: the file is empty. Give it a "task" and a "model".`)
+  rememberScenarioSecrets(file.data)
   const { scenarios: listed, ...shared } = validateFile(scenarioFileSchema, file)
   const top = { data: shared, at: [] }
   const stacks = listed?.map((data, index) => [top, { data, at: ['scenarios', index] }]) ?? [[top]]
@@ -71,7 +75,8 @@ export function loadScenarios(path: string): Scenario[] {
       checkWorkspacePaths(expected.files, (key) => place('expect', 'files', key))
 
     const wanted = expect.snapshot
-    const snapshot = wanted === true ? snapshotPath(path, name) : wanted ? resolve(dirname(path), wanted) : undefined
+    const snapshot =
+      wanted === true ? snapshotOf(path, name, turns) : wanted ? resolve(dirname(path), wanted) : undefined
     if (snapshot && snapshots.has(snapshot.toLowerCase()))
       throw new InputError(`${layers.place()}: two scenarios share the snapshot ${shownPath(snapshot)}. Rename one.`)
     if (snapshot) snapshots.add(snapshot.toLowerCase())
@@ -92,11 +97,21 @@ export function loadScenarios(path: string): Scenario[] {
   })
 }
 
+function asName(task: string): string {
+  return task.trim().replace(/\s+/g, ' ').slice(0, NAME_CHARACTERS).toWellFormed()
+}
+
+/** A snapshot that was stored under a task's unredacted words keeps its name. */
+function snapshotOf(file: string, name: string, [first]: Turn[]): string {
+  const stored = name.includes('<redacted:') && snapshotPath(file, asName(first?.action.text ?? ''))
+  return stored && existsSync(stored) ? stored : snapshotPath(file, name)
+}
+
 function nameOf(layers: Layers, [first]: Turn[], taken: Set<string>, index: number): string {
   const given = layers.own.name
   if (given !== undefined && taken.has(given))
     throw new InputError(`${layers.place('name')}: another scenario is named "${given}" too. Rename one.`)
-  const task = first?.action.text.trim().replace(/\s+/g, ' ').slice(0, NAME_CHARACTERS).toWellFormed() ?? ''
+  const task = asName(redact(first?.action.text ?? ''))
   const name = given ?? (taken.has(task) ? `${task} (${index + 1})` : task)
   taken.add(name)
   return name

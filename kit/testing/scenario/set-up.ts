@@ -12,6 +12,7 @@ import type { Layers } from './layers.ts'
 import type { Turn } from './turns.ts'
 import type { Folder } from '../../harness/home/folder.ts'
 import { readYaml } from '../../../files/yaml-file.ts'
+import { asList, asObject } from '../../../mock-llm/wire/json.ts'
 
 export type WorkspaceFiles = Record<string, string | { from: string }>
 
@@ -30,7 +31,6 @@ export function launchOf(layers: Layers, turns: Turn[]): Launch {
     const given = typeof item === 'string' ? { use: item } : item
     const plugin = { ...given, use: layers.existing(given.use, 'plugin file or folder', place) }
     placed(place, () => checkPlugin(plugin))
-    rememberConfigSecrets(plugin.config)
     return plugin
   })
 
@@ -147,13 +147,12 @@ export function checkWorkspacePaths(files: object | undefined, place: (name: str
     throw new InputError(`${place(outside)}: "${outside}" is outside the workspace. Use a relative path with no "..".`)
 }
 
-/** A config key such as `apiKey` marks a secret, as a variable's name does. */
-function rememberConfigSecrets(config: unknown): void {
-  if (typeof config !== 'object' || config === null) return
-  for (const [key, value] of Object.entries(config)) {
-    if (typeof value === 'string') rememberSecrets({ [key.replace(/(?<=[a-z])(?=[A-Z])|-/g, '_')]: value })
-    else rememberConfigSecrets(value)
+/** Runs before the file is checked, since an error may quote it. */
+export function rememberScenarioSecrets(data: unknown): void {
+  for (const { env, plugins, patches } of [data, ...asList(asObject(data).scenarios)].map(asObject)) {
+    rememberSecrets([env, plugins, patches])
   }
+  rememberSecrets(data, 'field')
 }
 
 function placed(place: () => string, check: () => unknown): void {

@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path'
 import { readText, shownPath, writeText } from '../../../files/files.ts'
 import { diffOf } from '../expect/text.ts'
 import { type Verdict, verdict } from '../expect/verdict.ts'
+import { redact } from '../../secrets/redact.ts'
 
 /** Short enough for any file system, also in a script with three bytes to a letter. */
 const NAME_LETTERS = 60
@@ -22,15 +23,20 @@ export function snapshotPath(scenarioFile: string, name: string): string {
 export function judgeSnapshot(path: string, transcript: string): Verdict {
   const expected = `the transcript in ${shownPath(path)}`
   if (!existsSync(path)) return verdict(['snapshot'], false, expected, 'there is no such file. Write it with --update.')
-  const stored = readText(path).replaceAll('\r\n', '\n').trimEnd()
-  const ok = stored === transcript.trimEnd()
+  const stored = storedAt(path)
+  // It may hold a secret that was not recognised when it was written.
+  const ok = [stored, redact(stored)].includes(transcript.trimEnd())
   const observed = ok ? 'the same' : 'another transcript. If it is right, store it with --update.'
   return verdict(['snapshot'], ok, expected, observed, ok ? undefined : diffOf(stored, transcript.trimEnd()))
 }
 
 /** Gives a note if the file changed. */
 export function updateSnapshot(path: string, transcript: string): string[] {
-  if (judgeSnapshot(path, transcript).ok) return []
+  if (existsSync(path) && storedAt(path) === transcript.trimEnd()) return []
   writeText(path, transcript)
   return [`Wrote the snapshot ${shownPath(path)}.`]
+}
+
+function storedAt(path: string): string {
+  return readText(path).replaceAll('\r\n', '\n').trimEnd()
 }

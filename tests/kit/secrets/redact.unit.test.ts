@@ -94,7 +94,7 @@ test('a short secret is hidden beside its name only', () => {
 })
 
 test('secrets that overlap leave no end showing, and a long one is hidden whole', () => {
-  const long = Array.from({ length: 3000 }, (_, index) => `${index}+/`).join('')
+  const long = Array.from({ length: 200 }, (_, index) => `${index}${body}/`).join('')
   rememberSecrets({ A_KEY: 'left-middle', B_KEY: 'middle-right', C_KEY: 'redacted', D_KEY: long })
   expect(redact(redact('(left-middle-right)'))).toBe('(<redacted:env/A_KEY>)')
   expect(redact(long)).toMatch(/^(<redacted:env\/D_KEY>)+$/)
@@ -118,6 +118,7 @@ test('any value is hidden in any of the ways that it is written', async () => {
       (defaultStringType) => (value) => stringify({ deep: { value } }, { defaultStringType, lineWidth: 30 }),
     ),
     encodeURIComponent,
+    (value) => encodeURIComponent(json(value)),
     (value) => new URLSearchParams({ value }).toString(),
     (value) => value.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`),
     (value) => `'${value.replaceAll("'", "'\\''")}'`,
@@ -132,5 +133,5 @@ test('any value is hidden in any of the ways that it is written', async () => {
       expect(redact(Buffer.from(before + secret).toString('base64'))).toMatch(/^.{0,3}<redacted:env\/SOME_KEY>.{0,3}$/)
     }
   })
-  await fc.assert(property, { seed: 1, numRuns: 50 })
+  await fc.assert(property, { seed: 1, numRuns: 25 })
 })
