@@ -1,7 +1,8 @@
 // What a run tells GitHub Actions: annotations, and the job's summary.
-import { appendFileSync, existsSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { messageOf } from '../files/errors.ts'
+import { appendWhole } from '../files/write.ts'
 import { renderAnnotations } from '../kit/report/annotations.ts'
 import type { Comparison } from '../kit/report/compare.ts'
 import { renderMarkdownComparison } from '../kit/report/markdown/comparison.ts'
@@ -21,7 +22,7 @@ export function addToSummary(comparison: Comparison): void {
   const file = process.env.DSH_KIT_SUMMARY
   if (!file) return
   try {
-    appendFileSync(file, fitted(renderMarkdownComparison(comparison)))
+    appendWhole(file, fitted(renderMarkdownComparison(comparison)))
   } catch (error) {
     console.error(`dsh-kit: warning: cannot add to the summary in DSH_KIT_SUMMARY: ${messageOf(error)}`)
   }

@@ -43,6 +43,7 @@ export function define(command: Command): void {
 async function test(scenarios: Scenario[], options: TestCommandOptions): Promise<number> {
   checkReportOptions(options, [...new Set(scenarios.flatMap(filesReadBy))])
   const byRelease = scenariosByRelease(scenarios, flagged(options))
+  if (options.update) refuseRivalSnapshots(byRelease)
   const runs = await onEachRuntime('test', [...byRelease.keys()], options, async (runtime, dsh) => {
     const own = byRelease.get(dsh) ?? []
     const progress = startProgress(own.length)
@@ -70,6 +71,16 @@ function scenariosByRelease(scenarios: Scenario[], flags: string[] | undefined):
   const order = new Map(scenarios.map((scenario, at) => [scenario, at]))
   for (const own of byRelease.values()) own.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
   return byRelease
+}
+
+/** The last release would overwrite what the others wrote, and each would pass. */
+function refuseRivalSnapshots(byRelease: Map<string, Scenario[]>): void {
+  const writers = Map.groupBy([...byRelease.values()].flat(), ({ snapshot }) => snapshot)
+  const [scenario] = [...writers].find(([snapshot, { length }]) => snapshot && length > 1)?.[1] ?? []
+  if (scenario && byRelease.size > 1)
+    throw new InputError(
+      `${scenario.place()}: --update would write this snapshot from several releases. Name one with --dsh.`,
+    )
 }
 
 async function watch(paths: string[], options: TestCommandOptions): Promise<never> {

@@ -67,6 +67,10 @@ describe.concurrent('several releases', () => {
       [{ code: 'range-unmet', cause: expect.stringContaining('">=0.2.0"') }],
       [],
     ])
+
+    folder.write('a.dsh.yaml', scenario.replace('final: Hello', 'snapshot: true'))
+    const { stderr } = await dshKit(['test', '--update'], { cwd: folder.path })
+    expect(stderr).toContain('a.dsh.yaml:1: --update would write this snapshot from several releases')
   })
 
   test('check goes on after a plugin that crashes or is no package, and says where a range bars one', async () => {

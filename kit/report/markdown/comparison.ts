@@ -1,4 +1,4 @@
-import { clip } from '../../../files/text.ts'
+import { clip, indent } from '../../../files/text.ts'
 import { changeCounts, type Comparison, GROUPS, notRunIn, notRunText, numberProblems, whatChanged } from '../compare.ts'
 import { rangeVerdicts } from '../ranges.ts'
 import { byLoan, countedIn, statusCounts } from '../tally.ts'
@@ -66,7 +66,7 @@ function runItems({ label, run }: Comparison['columns'][number]): string[] {
 function rangeItems({ columns }: Comparison): string[] {
   return rangeVerdicts(columns.map(({ run }) => run)).flatMap(({ plugin, statements, engines }) => [
     ...statements.map((statement) => `- ${leadingCode(plugin)} ${plain(statement)}.`),
-    ...(engines ? [`  - For its package.json: ${plain(engines)}`] : []),
+    ...(engines ? ['  - For its package.json:', indent(indent(fenced(engines)))] : []),
   ])
 }
 
