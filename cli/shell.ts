@@ -2,6 +2,7 @@ import { constants } from 'node:os'
 import { type Command, Option } from 'commander'
 import { execa } from 'execa'
 import { type Dsh, openDsh } from '../kit/testing/dsh.ts'
+import { usersShell } from '../kit/process/system.ts'
 import { endingOf } from '../kit/harness/run.ts'
 import { InputError } from '../files/errors.ts'
 import type { ScriptInput, Wire } from '../mock-llm/index.ts'
@@ -67,7 +68,7 @@ async function runInside(dsh: Dsh, [program, ...args]: string[]): Promise<number
     ...(await dsh.shell({ env: registrySettings() })),
   }
   if (program === undefined) console.error('dsh-kit: try `dsh --profile headless "say hi"`. Leave with `exit`.')
-  const child = execa(program ?? process.env.SHELL ?? '/bin/sh', args, {
+  const child = execa(program ?? usersShell(), args, {
     env,
     extendEnv: false,
     stdio: 'inherit',

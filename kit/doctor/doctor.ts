@@ -1,5 +1,5 @@
 import { type Dsh, openDsh } from '../testing/dsh.ts'
-import { link } from '../harness/home/plugins.ts'
+import { link } from '../process/links.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import { assertBoots } from '../harness/health.ts'
 import type { Shape } from '../in-dsh/config-shape.ts'

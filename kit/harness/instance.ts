@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -13,6 +13,8 @@ import type { Driver, Line } from './lines/line.ts'
 import { Child, type ChildOptions } from '../process/child.ts'
 import { type Command, commandLine } from '../process/command.ts'
 import { defaultTimeoutMs } from '../process/deadline.ts'
+import { writeCommand } from '../process/links.ts'
+import { systemEnvironment } from '../process/system.ts'
 import { type TempFolder, tempFolder } from '../process/temp.ts'
 import { findPackage, type InstalledPackage } from '../runtimes/packages.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
@@ -211,16 +213,18 @@ export class Instance {
     const PATH = [this.root.at('bin'), dirname(process.execPath), env.PATH].join(delimiter)
     // A kit that such a process starts cannot find these from the temporary HOME.
     const kit = { DSH_KIT_CACHE: cacheDir(), DSH_KIT_DSH: this.runtime.location }
-    return { ...kit, ...env, PATH, ...this.temp.ownerEnv(owner) }
+    return {
+      ...kit,
+      ...systemEnvironment(isolation.userHome, isolation.temp),
+      ...env,
+      PATH,
+      ...this.temp.ownerEnv(owner),
+    }
   }
 
   /** Puts a command on the PATH of this run's processes. */
   addCommand(name: string, words: string[], env: Record<string, string> = {}): void {
-    const assignments = Object.entries(env).map(([key, value]) => `${key}=${value}`)
-    chmodSync(
-      this.root.write(`bin/${name}`, `#!/bin/sh\nexec ${commandLine(['env', ...assignments, ...words])} "$@"\n`),
-      0o755,
-    )
+    writeCommand(this.root.at(`bin/${name}`), words, env)
   }
 
   /** `dsh plugin` needs pnpm on PATH. */

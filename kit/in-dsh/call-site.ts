@@ -1,4 +1,5 @@
 // Tells users' code from DSH's, Node's and the kit's own, on the current stack.
+import { isAbsolute } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { getCallSites } from 'node:util'
 import { settings } from './settings.ts'
@@ -14,7 +15,7 @@ interface Frame {
 export function frames(): Frame[] {
   return getCallSites(DEPTH)
     .map(({ scriptName, lineNumber }) => ({ file: pathOf(scriptName), line: lineNumber }))
-    .filter(({ file }) => file.startsWith('/') && !file.startsWith(import.meta.dirname))
+    .filter(({ file }) => isAbsolute(file) && !file.startsWith(import.meta.dirname))
 }
 
 export function isUsers(file: string): boolean {
@@ -34,7 +35,7 @@ export function usersPlace(): string | undefined {
 export function placeOfError(error: unknown): string | undefined {
   const stack = error instanceof Error ? (error.stack ?? '') : ''
   const places = [
-    ...stack.matchAll(/^ +at (?:.*? \(|async )?((?:file:\/\/)?\/.*?\.[cm]?[jt]s)(?:\?.*)?:(\d+):\d+\)?$/gm),
+    ...stack.matchAll(/^ +at (?:.*? \(|async )?((?:file:\/\/\/|\/|\w:\\).*?\.[cm]?[jt]s)(?:\?.*)?:(\d+):\d+\)?$/gm),
   ]
   return places
     .map(([, url = '', line]) => ({ file: pathOf(url), line }))
@@ -46,5 +47,5 @@ export function pathOf(url: string): string {
 }
 
 function packageOf(file: string): string | undefined {
-  return /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0]
+  return /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0]
 }

@@ -1,5 +1,6 @@
 // Notes what DSH's own errors leave out: which tool, which key, which line. Every call passes through unchanged.
 import module from 'node:module'
+import { isAbsolute } from 'node:path'
 import SystemPrompt from '@deepseek-ai/dsh-system-prompt'
 import Tools from '@deepseek-ai/dsh-tools'
 import { isUsers, pathOf, usersPlace } from './call-site.ts'
@@ -115,9 +116,8 @@ module.registerHooks({
     const isImport = ![...context.conditions].includes('require')
     const resolved = next(specifier, context)
     const file = pathOf(resolved.url)
-    if (file.startsWith('/') && isUsers(file)) modules.push(file)
-    const isWatched =
-      specifier === '@deepseek-ai/dsh-tools' && isImport && importer.startsWith('/') && isUsers(importer)
+    if (isAbsolute(file) && isUsers(file)) modules.push(file)
+    const isWatched = specifier === '@deepseek-ai/dsh-tools' && isImport && isAbsolute(importer) && isUsers(importer)
     if (!isWatched) return resolved
     const [real, self] = [resolved.url, import.meta.url].map((url) => JSON.stringify(url))
     const source = `import * as real from ${real}; import { noteRefusal } from ${self}

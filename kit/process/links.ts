@@ -14,6 +14,12 @@ export function link(target: string, path: string, platform: string = process.pl
   else copyFileSync(absolute, path)
 }
 
+/** Makes `path` a command that starts a program, or a script of Node's. */
+export function linkProgram(target: string, path: string): void {
+  if (process.platform !== 'win32') link(target, path)
+  else writeCommand(path, target.endsWith('.js') ? [process.execPath, target] : [target])
+}
+
 /** Writes a command that runs `words`, with `env` set, and gives its file. */
 export function writeCommand(path: string, words: string[], env: Record<string, string> = {}): string {
   const { extension, text } = forwardingScript(words, env)

@@ -1,15 +1,16 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, dirname, resolve } from 'node:path'
 
-/** The variables that give a process a home and a temporary folder of its own. */
-export function homeEnvironment(
+/** What Windows reads in place of `HOME` and `TMPDIR`, and what it needs in order to start a command. */
+export function systemEnvironment(
   home: string,
   temp: string,
   platform: string = process.platform,
 ): Record<string, string> {
-  if (platform !== 'win32') return { HOME: home, TMPDIR: temp }
+  if (platform !== 'win32') return {}
+  const { PATHEXT = '.COM;.EXE;.BAT;.CMD', ComSpec = 'cmd.exe' } = process.env
   const data = { APPDATA: `${home}\\AppData\\Roaming`, LOCALAPPDATA: `${home}\\AppData\\Local` }
-  return { HOME: home, USERPROFILE: home, ...data, TMPDIR: temp, TEMP: temp, TMP: temp }
+  return { USERPROFILE: home, ...data, TEMP: temp, TMP: temp, PATHEXT, ComSpec }
 }
 
 /** `env` with this Node first on its path. Windows spells the name `Path`, and must not get both. */
@@ -19,7 +20,7 @@ export function withThisNode(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { ...others, PATH: [dirname(process.execPath), path].filter(Boolean).join(delimiter) }
 }
 
-export function usersShell(env: NodeJS.ProcessEnv = process.env, platform: string = process.platform): string {
+export function usersShell({ env, platform } = process): string {
   return platform === 'win32' ? (env.ComSpec ?? 'cmd.exe') : (env.SHELL ?? '/bin/sh')
 }
 

@@ -3,6 +3,7 @@ import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import { TimeoutError, within } from '../../process/deadline.ts'
 import { ProcessError } from '../../process/errors.ts'
+import { marked } from '../../process/marks.ts'
 import { killOwned, OWNER_VARIABLE } from '../../process/sweep.ts'
 import { observe, type Run } from '../run.ts'
 import type { DeepSeekHarness, SdkModule, SdkResult } from './sdk-client.ts'
@@ -37,7 +38,7 @@ export async function startSdk(instance: Instance, launch: Launch): Promise<SdkD
   logUse(runtime, instance.addOnLog, SDK_CLIENT)
   const options = sdkOptions(runtime, {
     ...composition,
-    command,
+    command: marked(command),
     selection: adapterFor(instance.line, launch).selection,
   })
   const harness = new module.DeepSeekHarness(options.harness)

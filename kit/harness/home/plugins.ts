@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, extname, isAbsolute, join, resolve, sep } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Settings } from '../../in-dsh/settings.ts'
 import { InputError } from '../../../files/errors.ts'
 import { shownPath } from '../../../files/files.ts'
+import { link } from '../../process/links.ts'
 import { bundlePatches, PACKAGE_NAME, readPackage } from '../../runtimes/packages.ts'
 import type { Plugin } from './options.ts'
 import { anchored, insertedRows, readPatch, withRows } from './patch-rows.ts'
@@ -163,10 +164,4 @@ function freeId(wanted: string, taken: Set<string | undefined>): string {
   for (let count = 2; taken.has(id); count++) id = `${wanted}-${count}`
   taken.add(id)
   return id
-}
-
-export function link(target: string, path: string): void {
-  mkdirSync(dirname(path), { recursive: true })
-  rmSync(path, { force: true })
-  symlinkSync(target, path)
 }

@@ -1,7 +1,8 @@
 // A course installs nothing: its node_modules holds links into the kit and the runtime.
-import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative } from 'node:path'
+import { existsSync, lstatSync, readFileSync, readlinkSync } from 'node:fs'
+import { isAbsolute, join, relative } from 'node:path'
 import { KIT_BIN, KIT_ROOT, KIT_VERSION, kitModule } from '../../../files/kit-files.ts'
+import { link as linkFolder, linkProgram } from '../../process/links.ts'
 import { ADD_ONS } from '../../runtimes/add-ons.ts'
 import { DSH_PACKAGE, findPackage, SCOPE } from '../../runtimes/packages.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
@@ -20,9 +21,9 @@ export function linkModules(root: string, runtime: Runtime): void {
   writeText(join(modules, FRONT, 'package.json'), `${JSON.stringify(frontManifest(), null, 2)}\n`)
   link(join(modules, FRONT, 'kit'), KIT_ROOT)
   link(join(modules, 'dsh-kit'), join(modules, FRONT))
-  link(join(modules, '.bin', 'dsh-kit'), KIT_BIN)
+  link(join(modules, '.bin', 'dsh-kit'), KIT_BIN, linkProgram)
   // For running TypeScript by hand where the machine's own Node is too old. Not in a project: its scripts would use it.
-  if (!isProjects) link(join(modules, '.bin', 'node'), process.execPath)
+  if (!isProjects) link(join(modules, '.bin', 'node'), process.execPath, linkProgram)
   for (const name of FROM_KIT) link(join(modules, name), findPackage(name, KIT_ROOT)?.folder)
   for (const name of [...FROM_RUNTIME, ...officialPackages(runtime)]) {
     link(join(modules, name), (runtime.package(name) ?? findPackage(name, KIT_ROOT))?.folder)
@@ -45,17 +46,20 @@ function frontManifest(): object {
   const entries = Object.entries(published).map(([name, target]) => {
     const module = /^\.\/dist\/(.+)\.js$/.exec(target)?.[1]
     if (!module) return [name, `./kit/${target.slice(2)}`]
-    return [name, { types: `./kit/dist/${module}.d.ts`, default: `./kit/${relative(KIT_ROOT, kitModule(module))}` }]
+    return [
+      name,
+      {
+        types: `./kit/dist/${module}.d.ts`,
+        default: `./kit/${relative(KIT_ROOT, kitModule(module)).replaceAll('\\', '/')}`,
+      },
+    ]
   })
   return { name: 'dsh-kit', version: KIT_VERSION, type: 'module', exports: Object.fromEntries(entries) }
 }
 
-function link(path: string, target: string | undefined): void {
+function link(path: string, target: string | undefined, make = linkFolder): void {
   const present = lstatSync(path, { throwIfNoEntry: false })
   // Package managers make folders and relative links, so an absolute link is ours.
   const isTheirs = present && !(present.isSymbolicLink() && isAbsolute(readlinkSync(path)))
-  if (!target || isTheirs) return
-  mkdirSync(dirname(path), { recursive: true })
-  rmSync(path, { force: true })
-  symlinkSync(target, path)
+  if (target && !isTheirs) make(target, path)
 }

@@ -1,9 +1,10 @@
 // Grading works on a copy: a save halfway through changes nothing, and the learner's code cannot litter their folder.
 import { isUtf8 } from 'node:buffer'
-import { chmodSync, existsSync, statSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Folder } from '../../harness/home/folder.ts'
+import { link } from '../../process/links.ts'
 import { tempFolder } from '../../process/temp.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import { InputError } from '../../../files/errors.ts'
@@ -37,7 +38,7 @@ export function takeSnapshot(original: string, runtime: Runtime): Snapshot {
   linkModules(temp.path, runtime)
   const copy = new Folder(join(temp.path, id))
   const notes = files.flatMap(({ name, path }) => copyFile(path, copy, name) ?? [])
-  if (existsSync(join(original, 'node_modules'))) symlinkSync(join(original, 'node_modules'), copy.at('node_modules'))
+  if (existsSync(join(original, 'node_modules'))) link(join(original, 'node_modules'), copy.at('node_modules'))
 
   const shown = shownPath(original)
   const spellings = [pathToFileURL(copy.path).href, copy.path, shownPath(copy.path)]

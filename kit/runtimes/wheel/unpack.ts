@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { execa } from 'execa'
 import { EnvironmentError, InputError, messageOf } from '../../../files/errors.ts'
 import { tail } from '../../process/errors.ts'
-import { homeEnvironment } from '../../process/system.ts'
+import { systemEnvironment } from '../../process/system.ts'
 import type { TempFolder } from '../../process/temp.ts'
 import { unzip } from '../pypi/unzip.ts'
 
@@ -54,7 +54,9 @@ export async function unpack(executable: string, tree: string, work: TempFolder,
   const env = {
     ...work.ownerEnv(),
     PATH: process.env.PATH,
-    ...homeEnvironment(home, home),
+    ...systemEnvironment(home, home),
+    HOME: home,
+    TMPDIR: home,
     DSH_HOME: home,
     DSH_TELEMETRY_DISABLED: '1',
     NODE_OPTIONS: `--require ${JSON.stringify(preload)}`,

@@ -8,7 +8,7 @@ import { expect, test } from 'vitest'
 import { kitModule } from '../../../files/kit-files.ts'
 import { forwardingScript } from '../../../kit/process/command.ts'
 import { link, writeCommand } from '../../../kit/process/links.ts'
-import { homeEnvironment, withThisNode } from '../../../kit/process/system.ts'
+import { systemEnvironment, withThisNode } from '../../../kit/process/system.ts'
 import { scratch } from '../../support/cli.ts'
 
 test('a command passes on its words, its variables and its own arguments as they are', async () => {
@@ -41,7 +41,7 @@ test('on Windows a folder is linked by its whole path, and a file is copied', ()
 })
 
 test("Windows's own names for the home, the temporary folder and the path are the ones that are set", () => {
-  expect(homeEnvironment('C:\\h', 'C:\\t', 'win32')).toMatchObject({
+  expect(systemEnvironment('C:\\h', 'C:\\t', 'win32')).toMatchObject({
     USERPROFILE: 'C:\\h',
     TEMP: 'C:\\t',
     TMP: 'C:\\t',
