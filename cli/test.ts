@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { summarize } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
 import { redact } from '../kit/secrets/redact.ts'
@@ -6,15 +6,30 @@ import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.t
 import { filesReadBy, pluginsOf, type Scenario } from '../kit/testing/scenario/load.ts'
 import { withRangeWarnings } from '../kit/testing/scenario/ranges.ts'
 import { runScenarios } from '../kit/testing/scenario/run.ts'
-import { addReportOptions, checkReportOptions, finishReports, type ReportOptions, startProgress } from './reporting.ts'
+import {
+  addReportOptions,
+  checkReportOptions,
+  finishReports,
+  type ReportOptions,
+  say,
+  startProgress,
+} from './reporting.ts'
 import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
 import { chooseDsh } from '../kit/runtimes/choose.ts'
+import { NO_DEADLINE_MS, startCoverage, withDebugger } from '../kit/testing/scenario/instruments.ts'
+import type { Dsh } from '../kit/testing/dsh.ts'
+import { type Launch, mergeLaunch } from '../kit/harness/home/options.ts'
 
 interface TestCommandOptions extends MatrixOptions, ReportOptions {
   name?: string
   update?: boolean
   watch?: boolean
+  coverage?: boolean
+  lcov?: string
+  inspect?: boolean
 }
+
+const LCOV_FILE = 'coverage/lcov.info'
 
 const HELP = `
 Example:
@@ -29,6 +44,9 @@ export function define(command: Command): void {
     .option('--name <text>', 'run only the scenarios whose name holds this text')
     .option('--watch', 'run again whenever a plugin, patch or scenario changes')
     .option('--update', 'write the snapshots of the scenarios that otherwise pass')
+    .option('--coverage', `show which lines of the plugins ran, and write them to ${LCOV_FILE}`)
+    .addOption(new Option('--lcov <file>', 'as --coverage, to this file').implies({ coverage: true }))
+    .option('--inspect', 'wait for a debugger and stop in the plugin, with the deadlines off')
   addMatrixOptions(command)
   addReportOptions(command, ['json', 'junit', 'html', 'markdown'])
   command.addHelpText('after', HELP).action(async (given: string[], options: TestCommandOptions) => {
@@ -42,17 +60,25 @@ export function define(command: Command): void {
 
 async function test(scenarios: Scenario[], options: TestCommandOptions): Promise<number> {
   checkReportOptions(options, [...new Set(scenarios.flatMap(filesReadBy))])
+  const { update, inspect, lcov = LCOV_FILE } = options
+  const coverage = options.coverage ? startCoverage() : undefined
+  const tellOfDebugger = (url: string): void => console.error(`dsh-kit: DSH waits for a debugger at ${url}`)
+  const instrument = (dsh: Dsh): Launch =>
+    mergeLaunch(coverage?.launch ?? {}, inspect ? withDebugger(dsh, tellOfDebugger) : {})
+  const limits = inspect ? { ...options, timeout: NO_DEADLINE_MS / 1000 } : options
   const byRelease = scenariosByRelease(scenarios, flagged(options))
   if (options.update) refuseRivalSnapshots(byRelease)
-  const runs = await onEachRuntime('test', [...byRelease.keys()], options, async (runtime, dsh) => {
+  const runs = await onEachRuntime('test', [...byRelease.keys()], limits, async (runtime, dsh) => {
     const own = byRelease.get(dsh) ?? []
     const progress = startProgress(own.length)
     const rerunFlags = flagged(options) || byRelease.size > 1 ? ['--dsh', dsh] : []
-    const results = await runScenarios(own, { update: options.update, rerunFlags }, progress.onResult).finally(
+    const results = await runScenarios(own, { update, inspect, instrument, rerunFlags }, progress.onResult).finally(
       progress.stop,
     )
     return { runtime: summarize(runtime), results: await withRangeWarnings(results, own, runtime) }
   })
+  const table = await coverage?.report(lcov)
+  if (table) say(() => `\n${table}Wrote ${lcov}`)
   return finishReports(runs, options)
 }
 
@@ -85,7 +111,9 @@ function refuseRivalSnapshots(byRelease: Map<string, Scenario[]>): void {
 
 async function watch(paths: string[], options: TestCommandOptions): Promise<never> {
   const { inputsOf, rerunOnChange } = await import('../kit/testing/scenario/watch.ts')
-  const reports = [options.json, options.junit, options.html, options.markdown].flatMap((target) => target ?? [])
+  const reports = [options.json, options.junit, options.html, options.markdown, options.lcov].flatMap(
+    (target) => target ?? [],
+  )
   return rerunOnChange(paths, reports, async (alsoWatch) => {
     try {
       const scenarios = readScenarios(findScenarioFiles(paths), options.name)

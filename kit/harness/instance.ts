@@ -114,7 +114,8 @@ export class Instance {
     const ours = kitLayer(this, launch, profile, driver)
     const base = plugins.length === 0 || profile === 'bare' ? [] : rowsOf(this.runtime, BUNDLES[0])
     const mounted = mountPlugins(plugins, own, this.home.at(`profiles/${profile}`), [...insertedRows(ours), ...base])
-    const asBundles = driver === 'web' && profile === 'web' && findStockRow(this.runtime, 'config-editor')
+    const asBundles =
+      (driver === 'web' || driver === 'warm') && profile === 'web' && findStockRow(this.runtime, 'config-editor')
     if (profile === 'web') listAsBundles(this.home, asBundles ? mounted : { patches: [], subjects: [] })
     const layers = [ours, ...(asBundles ? [] : mounted.patches), ...own, ...mounted.overrides]
     return { profile, patches: layers.map((patch) => this.patchFile(patch)), subjects: mounted.subjects }

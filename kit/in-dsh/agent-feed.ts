@@ -2,6 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
+import type { Added } from './agents.ts'
 
 const POLL_MS = 10
 
@@ -12,9 +13,11 @@ export class Feed {
   readonly #between = new Map<string, SessionEvent[]>()
   /** The names of all events since the last order began, the session's and Cordis's. */
   #names = new Set<string>()
+  #heard: Added | undefined
 
   constructor(ctx: Context) {
-    ctx.on('session/event', ({ id }, event) => {
+    ctx.on('session/event', ({ id, header }, event) => {
+      this.#heard?.[header.parentSession ? 'delegated' : 'events'].push(event)
       this.#between.get(id)?.push(event)
       this.#names.add(event.type)
     })
@@ -35,6 +38,17 @@ export class Feed {
     if (!this.#between.has(sessionId)) this.#between.set(sessionId, [])
     while (!this.#names.has(name)) await pause(POLL_MS)
     return this.#between.get(sessionId) ?? []
+  }
+
+  overhear(): void {
+    this.#heard = { events: [], delegated: [] }
+  }
+
+  /** The events of every session since `overhear`. */
+  heard(): Added | undefined {
+    const heard = this.#heard
+    this.#heard = undefined
+    return heard
   }
 
   forget(sessionId: string): void {

@@ -18,9 +18,14 @@ export function frames(): Frame[] {
     .filter(({ file }) => isAbsolute(file) && !file.startsWith(import.meta.dirname))
 }
 
+/** Whether the file is a plugin's own: no library of its, and none of the kit's. */
+export function isSubjects(file: string): boolean {
+  const isInside = settings.subjects.some(({ path }) => file.startsWith(path) && !packageOf(file.slice(path.length)))
+  return isInside && !file.startsWith(import.meta.dirname)
+}
+
 export function isUsers(file: string): boolean {
-  const isSubject = settings.subjects.some(({ path }) => file.startsWith(path) && !packageOf(file.slice(path.length)))
-  return isSubject || !file.startsWith(settings.runtimeRoot)
+  return isSubjects(file) || !file.startsWith(settings.runtimeRoot)
 }
 
 /** `file:line` of the plugin's own code that led here, also where it went through a library. */

@@ -15,6 +15,8 @@ export type Order =
   | { do: 'command'; sessionId: string; line: string }
   | { do: 'wait'; sessionId: string; event: string }
   | { do: 'release'; sessionId: string }
+  | { do: 'overhear' }
+  | { do: 'heard' }
   | { do: 'exit' }
 
 /** The answer with id 0 says that the process is ready. */
@@ -36,6 +38,8 @@ export function apply(ctx: Context): void {
 
   async function carryOut(order: Order): Promise<Omit<Answer, 'id'> | undefined> {
     if (order.do === 'exit') return void ctx.appExit?.(0)
+    if (order.do === 'overhear') return void feed.overhear()
+    if (order.do === 'heard') return feed.heard()
     const { sessionId } = order
     if (order.do === 'create') return void handles.set(sessionId, await createAgent(ctx, order.cwd, sessionId))
     if (order.do === 'resume') return void handles.set(sessionId, await resumeAgent(ctx, sessionId))

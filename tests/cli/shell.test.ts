@@ -53,7 +53,7 @@ test.concurrent('a piped task and --json use the stand-in, and it says so', asyn
 
 test.concurrent("with no command it opens the user's shell", async () => {
   const run = await dshKit(['shell'], { input: 'dsh --version; exit 4', env: { SHELL: '/bin/sh' } })
-  expect([run.stdout, run.exitCode]).toEqual(['0.1.0-rc.8', 4])
+  expect([run.stdout, run.exitCode]).toEqual(['0.2.1-rc.2', 4])
 })
 
 test.concurrent('a bad script or command line exits 2, an unknown command 127', async () => {

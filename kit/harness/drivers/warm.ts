@@ -6,7 +6,7 @@ import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Observed, type Run } from '../run.ts'
 import type { SessionEvent } from '../session/events.ts'
-import { ON_A_FREE_PORT } from './web.ts'
+import { attachWeb, ON_A_FREE_PORT, type WebDriver } from './web.ts'
 
 interface InSession {
   sessionId?: string
@@ -22,6 +22,10 @@ export interface WarmDriver {
   command(line: string, options?: InSession): Promise<Run>
   /** Waits for an event of the session, or one that a plugin emits, and gives what happened since the last Run. */
   waitFor(event: string, options?: InSession): Promise<Run>
+  /** @internal Gives what any session did while `work` was done, such as the page's. */
+  overhear(work: () => Promise<void>): Promise<Run>
+  /** @internal The web app of this process, on the profile `web`. */
+  web(): Promise<WebDriver>
   /** Opens a stored session without running a turn. It throws DSH's reason if it cannot. */
   resume(sessionId: string): Promise<void>
   /** Closes a session; its log stays. */
@@ -44,6 +48,7 @@ export async function startWarm(instance: Instance, launch: Launch): Promise<War
   await child.during('the boot', answerTo(0))
 
   let lastId = 0
+  let web: Promise<WebDriver> | undefined
   const open = new Set<string>()
   // A failed send means that the process has gone, which the wait on it reports.
   const send = (order: Order): void => void child.raw.send({ id: ++lastId, order }, () => {})
@@ -72,6 +77,13 @@ export async function startWarm(instance: Instance, launch: Launch): Promise<War
     command: (line, options) => inSession(line, (sessionId) => ({ do: 'command', sessionId, line }), options),
     waitFor: (event, options) =>
       inSession(`the event ${event}`, (sessionId) => ({ do: 'wait', sessionId, event }), options),
+    overhear: (work) =>
+      observe(instance, plan, async () => {
+        await ask('the sessions', { do: 'overhear' })
+        await work()
+        return { sessionId: undefined, ...(await ask('the sessions', { do: 'heard' })), process: {} }
+      }),
+    web: () => (web ??= attachWeb(instance, plan, child)),
     async resume(sessionId) {
       await ask('the session to reopen', { do: 'resume', sessionId })
       open.add(sessionId)

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Instance } from '../instance.ts'
+import type { Instance, Plan } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Run } from '../run.ts'
@@ -27,7 +27,11 @@ export interface WebDriver extends WebApp {
 
 export async function startWeb(instance: Instance, launch: Launch): Promise<WebDriver> {
   const plan = instance.planBoot(instance.compose(launch, 'web'), ON_A_FREE_PORT, launch)
-  const child = instance.spawn(plan)
+  return attachWeb(instance, plan, instance.spawn(plan))
+}
+
+/** Waits for a process of the profile `web` to serve, and signs in. */
+export async function attachWeb(instance: Instance, plan: Plan, child: Child): Promise<WebDriver> {
   const [, entrance = '', url = ''] = await child.prints(/^dsh web: ((http:\/\/[\d.:]+)\S*)\s/m)
   const headers = { 'content-type': 'application/json', cookie: await child.during('a sign-in', cookieFrom(entrance)) }
 

@@ -19,7 +19,7 @@ import { diagnoseLeftOut } from '../../diagnose/boot.ts'
 /** A misspelt key would otherwise expect nothing, and pass. */
 export function validated(expected: Expectations): Expectations {
   const asData = JSON.stringify(expected, (_key, value: unknown) => (value instanceof RegExp ? rulesOf(value) : value))
-  return validateValue(turnExpectSchema, JSON.parse(asData), 'expect')
+  return validateValue(turnExpectSchema.omit({ settings: true, response: true }), JSON.parse(asData), 'expect')
 }
 
 export function judgeRun(expected: RunExpectations, run: Run): Check[] {

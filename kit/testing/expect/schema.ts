@@ -91,6 +91,20 @@ export const turnExpectSchema = z
       .record(z.string(), z.union([z.boolean(), z.string(), fileRules]))
       .refine(asksSomething, EMPTY)
       .describe('Workspace files afterwards. false means that there is none.'),
+    settings: z
+      .record(z.string(), z.record(z.string(), z.unknown()).refine(asksSomething, EMPTY))
+      .refine(asksSomething, EMPTY)
+      .describe('Settings afterwards, by the name of their group. Other keys are ignored.'),
+    response: z
+      .strictObject({
+        status: z.int().min(100).max(599),
+        headers: z.record(z.string(), text).refine(asksSomething, EMPTY),
+        body: text,
+        json: z.unknown(),
+      })
+      .partial()
+      .refine(asksSomething, EMPTY)
+      .describe("A route's answer."),
     http: z.array(z.union([z.string(), request])).describe('Outbound requests, in this order. [] means none at all.'),
   })
   .partial()

@@ -47,4 +47,8 @@ export interface RunExpectations {
 export interface Expectations extends RunExpectations {
   files?: Record<string, boolean | string | RegExp | (TextRules & { exists?: boolean })>
   http?: (string | ExpectedRequest)[]
+  /** In a scenario only; a test reads `web.settings()`. */
+  settings?: Record<string, Record<string, unknown>>
+  /** In a scenario only; a test calls `web.fetch()`. */
+  response?: { status?: number; headers?: Record<string, ExpectedText>; body?: ExpectedText; json?: unknown }
 }

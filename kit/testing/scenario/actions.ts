@@ -6,6 +6,7 @@ import type { Check } from '../../report/results.ts'
 import { checkCommand } from '../expect/command.ts'
 import type { Host } from './host.ts'
 import type { Scenario, Turn } from './load.ts'
+import { callRoute, checkSettings, setSettings, usePage } from './web-actions.ts'
 
 /** Where a scenario's next turn takes place. An action moves it on. */
 export interface Place {
@@ -19,13 +20,22 @@ export interface Place {
   screenshot?: string
 }
 
+export type Stating = Pick<Turn, 'expect' | 'place'>
+
 export interface Acted {
   run?: Run
   checks: Check[]
 }
 
 /** `stating` are those whose expectations are about this turn's own outcome. */
-export async function act(turn: Turn, stating: (Turn | Scenario)[], place: Place): Promise<Acted> {
+export async function act(turn: Turn, stating: Stating[], place: Place): Promise<Acted> {
+  const { run, checks } = await carryOut(turn, stating, place)
+  for (const one of stating.filter(({ expect }) => expect.settings))
+    checks.push(...(await checkSettings(await place.host.web(), one)))
+  return { run, checks }
+}
+
+async function carryOut(turn: Turn, stating: Stating[], place: Place): Promise<Acted> {
   const { action } = turn
   const { host } = place
   const session = { sessionId: place.sessionId, cwd: place.workspace.path }
@@ -45,8 +55,12 @@ export async function act(turn: Turn, stating: (Turn | Scenario)[], place: Place
     }
     case 'waitFor':
       return moveOn(await (await host.warm()).waitFor(action.text, session))
-    default:
-      throw new Error(`"${action.kind}" is not supported`)
+    case 'settings':
+      return { checks: await setSettings(await host.web(), action.groups, stating) }
+    case 'route':
+      return { checks: await callRoute(await host.web(), action.route, stating, place) }
+    case 'page':
+      return usePage(action.steps, turn, place)
   }
 }
 

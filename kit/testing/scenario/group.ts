@@ -8,12 +8,13 @@ import { checkReopened } from '../unasked.ts'
 import { aidWarnings, checkProcesses, judgeAfterwards, settleSnapshot } from './afterwards.ts'
 import { Host } from './host.ts'
 import type { Scenario } from './load.ts'
-import { fileResultOf, holds, type Outcome, resultOf, type TestOptions } from './result.ts'
+import { fileResultOf, holds, type Outcome, resultOf, type TestOptions, untriedResultOf } from './result.ts'
 import { writeFiles } from './set-up.ts'
 import { restoreSessions, shelveSessions } from './shelf.ts'
 import { DEFAULT_SCRIPT, runSteps } from './steps.ts'
 import type { Usage } from './unused.ts'
 import { findingText } from '../../report/wording.ts'
+import { findBrowser, NO_BROWSER_CURE } from '../../process/find-browser.ts'
 
 export type Group = [Scenario, ...Scenario[]]
 
@@ -42,6 +43,8 @@ function shares({ reuse, turns, expect }: Scenario): boolean {
 export async function runGroup(group: Group, options: TestOptions): Promise<GroupReport> {
   const [first] = group
   const isShared = shares(first)
+  if (first.turns.some(({ action }) => action.kind === 'page') && !findBrowser())
+    return { results: [untriedResultOf(first, `The page was not tried. ${NO_BROWSER_CURE}`)], usage: [] }
   const dsh = await openDsh()
   const { instance } = dsh
   try {

@@ -6,6 +6,8 @@ import type { Ending, Run } from '../../harness/run.ts'
 import type { Dsh } from '../dsh.ts'
 import type { Scenario } from './load.ts'
 import type { TestOptions } from './result.ts'
+import type { DshPage } from '../../harness/page/page.ts'
+import type { WebApp } from '../../harness/web/app.ts'
 
 /** The DSH processes that a group's steps run in: the stock headless runner for a lone task, else the warm driver. */
 export class Host {
@@ -18,6 +20,7 @@ export class Host {
   readonly #launch: Launch
   /** A boot that failed stays here, so that a hundred scenarios do not each repeat it. */
   #warm: Promise<WarmDriver> | undefined
+  #page: Promise<DshPage> | undefined
   #discardedStderr = ''
 
   constructor(
@@ -60,6 +63,14 @@ export class Host {
     return (this.#warm ??= this.dsh.warm(this.#launch))
   }
 
+  async web(): Promise<WebApp> {
+    return (await this.warm()).web()
+  }
+
+  page(): Promise<DshPage> {
+    return (this.#page ??= this.web().then((web) => web.page()))
+  }
+
   /** Gives the reason why the session did not open in the new process, if it did not. */
   async restart(sessionId: string | undefined): Promise<unknown> {
     await this.stop()
@@ -82,6 +93,8 @@ export class Host {
   }
 
   async stop(): Promise<void> {
+    await (await this.#page?.catch(() => undefined))?.close()
+    this.#page = undefined
     const warm = await this.#warm?.catch(() => undefined)
     this.#warm = undefined
     if (warm) this.endings.push(await warm.close())

@@ -70,6 +70,10 @@ export function fileResultOf(
   return redactDeep({ ...result, place: place('reuse'), rerun: rerunCommand([shownPath(file)], options) })
 }
 
+export function untriedResultOf({ id, name, place }: Scenario, reason: string): Result {
+  return { ...judged(id, name, []), status: 'unsupported', missing: ['browser'], reason, place: place() }
+}
+
 function judged(id: string, claim: string, evidence: Check[]): Result {
   const status = holds(evidence) ? 'pass' : 'fail'
   return { id, claim, status, via: 'native', ms: 0, evidence, hazard: false, flaky: false }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { replySchema, scriptSchema } from '../../../mock-llm/script/schema.ts'
 import { expectSchema, turnExpectSchema } from '../expect/schema.ts'
 import { httpStubSchema } from '../http-schema.ts'
+import { pageSchema, routeSchema, settingsSchema } from './web-schema.ts'
 
 const SECONDS_IN_A_DAY = 86_400
 
@@ -37,6 +38,9 @@ const turn = z
   .strictObject({
     task,
     command,
+    settings: settingsSchema.describe('Settings to save, by the name of their group.'),
+    route: routeSchema,
+    page: pageSchema,
     waitFor: z.string().min(1).describe('Wait for an event: of the session, or one that a plugin emits.'),
     model,
     newSession: z.boolean().describe('Close the session before this turn, and start another.'),
@@ -51,7 +55,9 @@ const scenario = z
     dsh: z.union([release, z.array(release).min(1)]).describe('The DSH to run on, as for --dsh, or several.'),
     plugins: z.array(z.union([path, plugin])).describe('The plugins under test. Paths start at this file.'),
     patches: z.array(z.union([path, patchEntry, z.array(patchEntry)])).describe('Patch files, or patch entries.'),
-    profile: z.enum(['headless', 'base', 'bare', 'web']).describe('The default is headless.'),
+    profile: z
+      .enum(['headless', 'base', 'bare', 'web'])
+      .describe('The default is headless; with settings, a route or the page, web.'),
     rows: z.array(z.string()).describe('Stock rows to add to the profile, by id.'),
     wire: z.enum(['messages', 'chat']).describe("The default is that of the runtime's stock adapter."),
     permission: z.enum(['read-only', 'workspace-write', 'danger-full-access']),
@@ -73,6 +79,8 @@ const scenario = z
     reuse: z.boolean().describe("Share one DSH process among the file's scenarios."),
     task,
     command,
+    route: routeSchema,
+    page: pageSchema,
     model,
     turns: z.array(turn).min(1).describe('In place of task: several turns of one session.'),
     expect: expectSchema,

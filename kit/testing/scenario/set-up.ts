@@ -44,7 +44,14 @@ export function launchOf(layers: Layers, turns: Turn[]): Launch {
   const timeout = layers.value('timeout')
   const provider = layers.value('provider')
   if (provider) patches.push([{ id: 'agent-default-model', config: { provider: provider.id, model: provider.model } }])
-  const profile = layers.value('profile')
+  const needsWeb =
+    layers.mapping('expect').settings ??
+    turns.find(({ action, expect }) => ['settings', 'route', 'page'].includes(action.kind) || expect.settings)
+  const profile = layers.value('profile') ?? (needsWeb && 'web')
+  if (needsWeb && profile !== 'web')
+    throw new InputError(
+      `${layers.place('profile')}: settings, routes and the page need the profile "web". Write that, or remove "profile".`,
+    )
   const forBare = [
     ...(turns.some(({ action }) => action.kind === 'command') ? ['commands'] : []),
     ...(layers.value('answers') ? ['user-questions'] : []),

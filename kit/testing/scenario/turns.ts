@@ -6,13 +6,22 @@ import type { Expectations } from '../expect/types.ts'
 import { Typed } from '../expect/verdict.ts'
 import type { Layers, Placer } from './layers.ts'
 import type { ScenarioData } from './schema.ts'
+import type { PageStep, Route } from './web-schema.ts'
 
 type Entry = NonNullable<ScenarioData['turns']>[number]
 
-const ACTIONS = ['task', 'command', 'waitFor'] as const
+const ACTIONS = ['task', 'command', 'waitFor', 'settings', 'route', 'page'] as const
 
-/** `text` names the action, and for most kinds is all of it. */
-export type Action = { kind: (typeof ACTIONS)[number] | 'settings' | 'page'; text: string }
+/** What a scenario of one turn can give in place of `turns`. */
+const SHORTHANDS = ['task', 'command', 'route', 'page', 'turns'] as const
+
+/** `text` names the action, and for the first kinds is all of it. */
+export type Action = { text: string } & (
+  | { kind: 'task' | 'command' | 'waitFor' }
+  | { kind: 'settings'; groups: NonNullable<Entry['settings']> }
+  | { kind: 'route'; route: Route }
+  | { kind: 'page'; steps: PageStep[] }
+)
 
 export interface Turn {
   action: Action
@@ -26,12 +35,12 @@ export interface Turn {
 
 export function turnsOf(layers: Layers): Turn[] {
   const { place, own } = layers
-  const given = (['task', 'command', 'turns'] as const).filter((key) => own[key] !== undefined)
+  const given = SHORTHANDS.filter((key) => own[key] !== undefined)
   if (given.length > 1)
     throw new InputError(
       `${place(given[1] ?? '')}: give "${given[0]}" or "${given[1]}", not both. Move each into a turn.`,
     )
-  const key = given[0] ?? (['task', 'command', 'turns'] as const).find((name) => layers.value(name) !== undefined)
+  const key = given[0] ?? SHORTHANDS.find((name) => layers.value(name) !== undefined)
   if (!key) throw new InputError(`${place()}: the scenario has no "task". Say what the user asks, or give "turns".`)
   const entries: Entry[] = key === 'turns' ? (layers.value(key) ?? []) : [{ [key]: layers.value(key) }]
 
@@ -59,7 +68,8 @@ export function turnsOf(layers: Layers): Turn[] {
         `${place('model')}: the first turn has a "model" of its own, so this one is never used. Remove one.`,
       )
     // A script that the file shares is for those of its scenarios that give the model a task.
-    const inherits = turns.length === 0 && (own.model !== undefined || entries.some(({ task }) => task !== undefined))
+    const inherits =
+      turns.length === 0 && (own.model !== undefined || entries.some(({ task, page }) => (task ?? page) !== undefined))
     const model = modelOf(entry.model, placeInTurn) ?? (inherits ? modelOf(layers.value('model'), place) : undefined)
     const turn = {
       action,
@@ -68,7 +78,7 @@ export function turnsOf(layers: Layers): Turn[] {
       expect: asTyped(entry.expect ?? {}, [...at, 'expect'], layers),
       place: placeInTurn,
     }
-    checkFits(turn.expect, turn, placeInTurn)
+    checkFits(turn.expect, turn, placeInTurn, { isTurns: true })
     turns.push(turn)
     pending = { restart: false, newSession: false }
   }
@@ -78,12 +88,29 @@ export function turnsOf(layers: Layers): Turn[] {
 function actionOf(entry: Entry, place: Placer): Action | undefined {
   const [kind, other] = ACTIONS.filter((name) => entry[name] !== undefined)
   if (other) throw new InputError(`${place(other)}: a turn does one thing. Put "${other}" in a turn of its own.`)
-  return kind && { kind, text: entry[kind] ?? '' }
+  const { settings, route, page, expect } = entry
+  if (page) return { kind: 'page', text: 'the page', steps: page }
+  if (route) {
+    const whole = typeof route === 'string' ? { path: route } : route
+    return { kind: 'route', text: whole.path, route: whole }
+  }
+  if (kind === 'task' || kind === 'command' || kind === 'waitFor') return { kind, text: entry[kind] ?? '' }
+  // A turn may do nothing but read the settings.
+  return (settings ?? expect?.settings) && { kind: 'settings', text: 'the settings', groups: settings ?? {} }
 }
 
 /** Refuses an expectation that this kind of turn would never be judged by. */
-export function checkFits(expect: Expectations, turn: Turn | undefined, place: Placer): void {
-  if (expect.error !== undefined && turn?.action.kind !== 'command' && turn?.action.kind !== 'settings')
+export function checkFits(expect: Expectations, turn: Turn | undefined, place: Placer, { isTurns = false } = {}): void {
+  const kind = turn?.action.kind
+  if (expect.response && kind !== 'route')
+    throw new InputError(`${place('expect', 'response')}: "response" is about a "route". Put it on that turn.`)
+  const ofSessions = ['exit', ...(isTurns ? ['calls', 'nestedCalls', 'neverCalled', 'events', 'logs'] : [])]
+  const idle = (kind === 'route' || kind === 'settings') && ofSessions.find((key) => key in expect)
+  if (idle)
+    throw new InputError(
+      `${place('expect', idle)}: "${kind}" takes no turn, so "${idle}" would check nothing. Expect it of another turn, or of the scenario.`,
+    )
+  if (expect.error !== undefined && kind !== 'command' && kind !== 'settings')
     throw new InputError(
       `${place('expect', 'error')}: "error" is about a command or a setting. For a turn that fails, expect "exit: 1"; for a tool, "error" under "calls".`,
     )

@@ -16,7 +16,7 @@ async function doctor(files, args = [], cwd = '.') {
   return { exitCode, stdout, stderr, findings: findings.map((block) => block.replaceAll(/\s+/g, ' ')) }
 }
 
-test('finds each fault of a patch, at its line', async () => {
+test.concurrent.for(['0.2.1-rc.2', '0.1.0-rc.8'])('finds each fault of a patch on %s, at its line', async (version) => {
   const patch = `- id: tool-bsah
   disabled: true
 - id: session-persistence-jsonl
@@ -47,7 +47,7 @@ test('finds each fault of a patch, at its line', async () => {
       'hooks.json': hooksFor('Write', 'shout', 'Bash|bash', 'Edit|read'),
     },
   )
-  const run = await doctor(files, [], 'demo')
+  const run = await doctor(files, ['--dsh', version], 'demo')
   expect(run.findings).toEqual(
     [
       /^cordis.patch.yml:1 No row has the id "tool-bsah".*Did you mean "tool-bash"/,
@@ -56,7 +56,7 @@ test('finds each fault of a patch, at its line', async () => {
       /^cordis.patch.yml:9 A patch cannot change the name of the row "tool-fs"/,
       /^cordis.patch.yml:11 DSH ignores the key "disable".*Did you mean "disabled"/,
       /^cordis.patch.yml:13 The id "tools" is repeated: the bundle @deepseek-ai\/dsh-base/,
-      /^cordis.patch.yml:14 The relative path .\/local.js will not resolve/,
+      ...(version === '0.1.0-rc.8' ? [/^cordis.patch.yml:14 The relative path .\/local.js will not resolve/] : []),
       /^cordis.patch.yml:15 .*no config key "limits.0.mots".*Did you mean "most"/,
       /^cordis.patch.yml:16 .*injects the service "webServer".*The profile "web" has "webServer"/,
       /^hooks.json:5 The hook matcher "Write" matches no tool.*Did you mean "write"/,

@@ -33,8 +33,8 @@ const passing = {
       { url: `${API}/?q=a`, body: 'A' },
       { url: `${API}/?q=b`, body: 'B' },
     ],
-    model: probing({ do: 'fetch', url: `${API}/?page=1&q=b` }),
-    expect: { calls: results('200 B') },
+    model: probing({ do: 'fetch', url: `${API}/?page=1&q=b` }, { do: 'fetch', url: `${API}/?q=a` }),
+    expect: { calls: results('200 B', '200 A') },
   },
   'a network error': {
     http: [{ url: `${API}/*`, error: true }],

@@ -45,7 +45,7 @@ const failing = {
   "a grandchild's tool error": [
     { model: delegating(FAILING) },
     ERRORS,
-    /probe failed in a.*deep trouble\n.*"nestedCalls"/,
+    /probe failed in a.*deep trouble \[tool-error\]\n.*"nestedCalls"/,
   ],
   'a tool error that a program catches': [{ model: programming(FAILING) }, ERRORS, 'deep trouble'],
   "a subagent's call of a banned tool": [
