@@ -40,7 +40,10 @@ export function spansByShape(text: string): Span[] {
   for (const match of text.matchAll(BINDING)) {
     if (match.index >= (bound.at(-1)?.end ?? 0)) bound.push(...boundValue(text, match))
   }
-  const shaped = SHAPES.flatMap(([label, pattern]) => spansOf(text, pattern, label))
+  const shaped = SHAPES.filter(([, pattern]) => text.search(pattern) >= 0).flatMap(([label, pattern]) =>
+    spansOf(text, pattern, label),
+  )
+  if (bound.length === 0) return shaped
   // Among spans of one length, the first names the secret.
   const isVariable = ({ label }: Span): boolean => label.startsWith('env/')
   return [...bound.filter(isVariable), ...shaped, ...bound.filter((span) => !isVariable(span))]
