@@ -33,7 +33,8 @@ export function rangeVerdicts(runs: Results[]): RangeVerdict[] {
       excluded && `${opening}, which excludes ${excluded}, and it does fail there`,
       barred && `${opening}, so DSH ${barred} refuses it; --ignore-range shows whether it works there`,
     ].filter(Boolean)
-    if (statements.length === 0 && declares !== undefined) return []
+    // One release alone says nothing of what range to declare.
+    if (declares === undefined ? trials.length === 1 : statements.length === 0) return []
 
     const range = beyond || broken || declares === undefined ? fittingRange(trials) : undefined
     return {
@@ -53,8 +54,17 @@ function trialsOf({ ranges = [], results, runtime: { version } }: Results): Tria
   })
 }
 
-/** Admits each version that passed, to the end of its line or the next that did not; and what was declared, if that held. */
+/** What was seen to pass; and what was declared too, if no run contradicts that. */
 function fittingRange(trials: Trial[]): string | undefined {
+  const seen = rangeOfPasses(trials)
+  const declares = trials[0]?.declares
+  const held = declares && semver.validRange(declares) && trials.every(({ admits, passed }) => passed || !admits)
+  if (!seen || !held || semver.subset(declares, seen, { includePrerelease: true })) return seen || undefined
+  return `${declares} || ${rangeOfPasses(trials.filter(({ admits }) => !admits))}`
+}
+
+/** Admits each version that passed, up to the end of its line or the next one that failed. */
+function rangeOfPasses(trials: Trial[]): string {
   const failed = new Set(trials.filter(({ passed }) => !passed).map(({ version }) => version))
   const tried = semver.sort([...new Set(trials.map(({ version }) => version))].filter((one) => semver.valid(one)))
   const spans: { from: string; below: string }[] = []
@@ -67,9 +77,5 @@ function fittingRange(trials: Trial[]): string | undefined {
     if (last?.below === version) last.below = below
     else spans.push({ from: version, below })
   }
-  if (spans.length === 0) return undefined
-  const seen = spans.map(({ from, below }) => `>=${from} <${below}`).join(' || ')
-  const declares = trials[0]?.declares
-  const held = declares && semver.validRange(declares) && trials.every(({ admits, passed }) => passed || !admits)
-  return held && !semver.subset(declares, seen, { includePrerelease: true }) ? `${declares} || ${seen}` : seen
+  return spans.map(({ from, below }) => `>=${from} <${below}`).join(' || ')
 }
