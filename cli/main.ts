@@ -15,6 +15,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   report: ['merge, compare and draw saved results', () => import('./report.ts')],
   test: ['run *.dsh.yaml scenarios against your plugins', () => import('./test.ts')],
   check: ['install and boot a plugin as its users will', () => import('./check.ts')],
+  diff: ['show what an upgrade of DSH changes, or breaks for a plugin', () => import('./diff.ts')],
   record: ['turn a session log into a scenario', () => import('./record.ts')],
   doctor: ['explain what DSH ignores in your patches', () => import('./doctor.ts')],
   mock: ['serve a scripted model', () => import('./mock.ts')],

@@ -24,12 +24,16 @@ export function addRuntimeOptions(command: Command, { keep = false, several = fa
     throw new InvalidArgumentError('This command runs one DSH. Give --dsh once.')
   })
   command.addOption(dsh.env('DSH_KIT_DSH'))
+  addTimeoutOption(command)
+  if (keep) command.option('--keep', "keep a failed run's home, and print the command that reruns it by hand")
+}
+
+export function addTimeoutOption(command: Command): void {
   command.addOption(
     new Option('--timeout <seconds>', 'the deadline of each wait on DSH (default: 60)')
       .env('DSH_KIT_TIMEOUT')
       .argParser(positiveNumber),
   )
-  if (keep) command.option('--keep', "keep a failed run's home, and print the command that reruns it by hand")
 }
 
 /** Finds or installs the runtime, says which it is, and makes it and the options the defaults of all that `work` does. */

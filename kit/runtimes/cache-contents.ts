@@ -6,7 +6,7 @@ import { removeFolder } from '../process/sweep.ts'
 import { runtimesFolder } from './cache.ts'
 
 /** All that the kit puts in the cache. Anything else there is the user's, since DSH_KIT_CACHE may name any folder. */
-const PARTS = ['runtimes', 'add-ons', 'python', 'node', 'compiled', 'tools']
+const PARTS = ['runtimes', 'add-ons', 'python', 'surveys', 'node', 'compiled', 'tools']
 
 export interface CacheEntry {
   name: string

@@ -6,8 +6,8 @@ import { installLocked } from '../../kit/runtimes/install-locked.ts'
 import { dshKit } from './cli.ts'
 
 /** A copy of the locked runtime, made of hard links. Declare it with `using`. */
-export async function copyOfRuntime() {
-  const original = await installLocked()
+export async function copyOfRuntime(version) {
+  const original = await installLocked(version)
   const folder = tempFolder('.copy', dirname(dirname(original)))
   await execa('cp', ['-al', join(original, 'node_modules'), folder.path])
   const at = (file) => join(folder.path, 'node_modules', '@deepseek-ai', file)
