@@ -38,7 +38,9 @@ export function rememberSecrets(data: unknown, source: Source = 'env'): void {
       seen.add(value)
       // A map under `auth` also holds its method and its address.
       const passedOn = /auth$/i.test(name) ? within : owner
-      for (const [key, inner] of Object.entries(value)) visit(inner, key, passedOn)
+      // `{ name, value }` is how lists of variables and headers are written, and `{ name, text }` fills a form.
+      const nameOf = (key: string): string => (/^(?:value|text)$/.test(key) && textOf(value.name)) || key
+      for (const [key, inner] of Object.entries(value)) visit(inner, nameOf(key), passedOn)
       seen.delete(value)
     }
   }
@@ -53,7 +55,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 
 function rememberNamed(value: string, name: string, source: Source): void {
   // Snapshots hold these labels, so their spelling stays.
-  const label = `${source}/${source === 'env' ? inWords(name) : name}`
+  const label = `${source}/${(source === 'env' ? inWords(name) : name).replace(/[\s<>"\\]/g, '_').slice(-100)}`
   const credential = /^(?:Bearer|Basic|Token) +(\S+)$/i.exec(value)?.[1]
   if (credential) rememberValue(credential, label, source === 'env')
   if (value.length >= SHORTEST_SECRET) rememberValue(value, label, source === 'env')

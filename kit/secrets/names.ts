@@ -9,7 +9,7 @@ const SURELY =
 const REFERENCE = /_(?:ENV|ENV_VAR|REF)$/i
 
 export function inWords(name: string): string {
-  return name.replace(/(?<=[a-z])(?=[A-Z])|-/g, '_')
+  return name.replace(/(?<=[a-z])(?=[A-Z])|[- ]/g, '_')
 }
 
 /** For a variable or a setting, where a name such as `key` seldom means anything else. */

@@ -5,6 +5,7 @@ import { callTool, openDsh } from 'dsh-kit'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { dshKit, scratch } from '../../support/cli.ts'
+import { browserHalf, pluginPackage } from '../../support/packages.ts'
 
 const DSH = '0.2.1-rc.2'
 const BLAB = readFileSync(join(import.meta.dirname, 'fixtures/blab.js'), 'utf8')
@@ -34,11 +35,13 @@ const rowOf = (tool, extra) => ({ insert: [{ id: tool, name: './blab.js', config
 async function outputsOf(files, args) {
   using folder = scratch({ 'blab.js': BLAB, ...files })
   const env = { GITHUB_ACTIONS: 'true', DSH_KIT_SUMMARY: folder.at('summary.md') }
-  const inputs = readdirSync(folder.path)
+  const inputs = readdirSync(folder.path, { recursive: true }).map((name) => folder.at(name))
   const { all } = await dshKit([...args, '--dsh', DSH], { cwd: folder.path, env })
   const made = readdirSync(folder.path, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !inputs.includes(entry.name))
+    .filter((entry) => entry.isFile() && !inputs.includes(join(entry.parentPath, entry.name)))
     .map(({ parentPath, name }) => [name, `${name}\n${readFileSync(join(parentPath, name), 'utf8')}`])
+    // Any four letters turn up in the base64 of a screenshot.
+    .map(([name, text]) => [name, text.replace(/[\w+/]{2000,}/g, '')])
   return { printed: all, ...Object.fromEntries(made) }
 }
 
@@ -120,6 +123,42 @@ test.concurrent('test: env, config, patches, stubs, files, the task and the scri
     ...['x-api-key', 'access_token', 'password'].map((name) => `field/${name}`),
     'password/url',
   ])
+})
+
+const HOST = `import z from '@deepseek-ai/schemastery'
+export const inject = ['webServer']
+export const Config = z.object({ signingKey: z.string().default('').volatile() })
+export function apply(ctx, config) {
+  const handler = (request, reply) => reply.end((config.signingKey.get() + ' ' + request.headers['x-token']).repeat(40))
+  ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: '/blab', handler }))
+}`
+const HALF = browserHalf(
+  'dsh-blab',
+  `const { createElement: h, useState } = require('react')`,
+  `function Form() {`,
+  `  const [text, setText] = useState('')`,
+  `  const onChange = ({ target: { value } }) => { setText(value); console.error(value.repeat(40)) }`,
+  `  return h('div', null, h('input', { 'aria-label': 'API key', onChange }), h('b', null, text.repeat(40)))`,
+  `}`,
+  `const seat = { name: 'plugins.bundle.config', key: 'dsh-blab' }`,
+  `return { inject: ['slots'], apply: (ctx) => void ctx.slots.inject(seat.name, () => ctx.slots.register(seat, Form)) }`,
+)
+
+test.concurrent("test: settings, a route, and the page with the browser's console", async () => {
+  const turns = [
+    { settings: { blab: { signingKey: secret() } } },
+    { page: [{ open: 'settings' }, { fill: { name: 'API key', text: secret() } }] },
+  ]
+  const asks = {
+    route: { path: '/blab', headers: { 'x-token': secret(['-', '/']) } },
+    expect: { response: { body: 'other' } },
+  }
+  const files = {
+    ...pluginPackage('dsh-blab', { 'index.js': HOST, 'client.js': HALF }),
+    'a.dsh.yaml': { name: 'web', plugins: ['./dsh-blab'], turns: [...turns, asks] },
+  }
+  const outputs = await outputsOf(files, ['test', '--json', 'out.json', '--junit', 'out.xml'])
+  expectHidden(outputs, ['env/signing_Key', 'field/API_key', 'field/x-token'])
 })
 
 test.concurrent('test: a file that is refused', async () => {

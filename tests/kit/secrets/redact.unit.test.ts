@@ -65,6 +65,7 @@ test('config gives up its secrets at any depth and of any type, and nothing else
     tokens: ['from-a-list'],
     credentials: { primary: { value: 'from-a-map' } },
     servers: [{ args: ['--verbose', '--api-key', 'from-a-flag'], url: 'redis://:from%2Fa-url@cache' }],
+    variables: [{ name: 'PAIR_KEY', value: 'from-a-pair' }],
     headers: { Authorization: 'Bearer from-a-header' },
   }
   const plain = {
@@ -76,8 +77,9 @@ test('config gives up its secrets at any depth and of any type, and nothing else
   const config = { ...secrets, ...plain, database: 'postgres://postgres:postgres@db' }
   config.self = config
   rememberSecrets([{ insert: [{ id: 'row', config }] }])
-  const values = 'from-a-string 918273645546 from-a-list from-a-map from-a-flag from/a-url from-a-header'
-  const labels = 'env/api_Key env/password env/tokens env/credentials env/api_key password/url env/Authorization'
+  const values = 'from-a-string 918273645546 from-a-list from-a-map from-a-flag from/a-url from-a-header from-a-pair'
+  const labels =
+    'env/api_Key env/password env/tokens env/credentials env/api_key password/url env/Authorization env/PAIR_KEY'
   expect(redact(values)).toBe(labels.replace(/\S+/g, '<redacted:$&>'))
   expect(redactDeep([918273645546, plain, 'postgres'])).toEqual(['<redacted:env/password>', plain, 'postgres'])
 })
