@@ -3,19 +3,32 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { execa } from 'execa'
 import { tempFolder } from '../kit/process/temp.ts'
-import { resolveRuntime } from '../kit/runtimes/resolve.ts'
+import { LOCKED, resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { median, timed } from './timing.ts'
 
 const ROUNDS = 7
-const CHUNK = { choices: [{ index: 0, delta: { content: 'hi' }, finish_reason: 'stop' }] }
+const REPLY = [
+  {
+    type: 'message_start',
+    message: { id: 'm', role: 'assistant', content: [], usage: { input_tokens: 1, output_tokens: 0 } },
+  },
+  { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+  { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: 'hi' } },
+  { type: 'content_block_stop', index: 0 },
+  { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 1 } },
+  { type: 'message_stop' },
+]
+
+/** The release that every figure is about. */
+export const [MEASURED = ''] = LOCKED
 
 /** The yardstick: one cold `dsh --profile headless "say hi"` in a new home, with none of the kit's code in it or behind it. */
 export async function bareTurnMs(): Promise<number> {
-  const { bin } = await resolveRuntime()
+  const { bin } = await resolveRuntime(MEASURED)
   const server = createServer((request, response) => {
     request.resume().on('end', () => {
       response.writeHead(200, { 'content-type': 'text/event-stream' })
-      response.end(`data: ${JSON.stringify(CHUNK)}\n\ndata: [DONE]\n\n`)
+      response.end(REPLY.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''))
     })
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
 import { basename } from 'node:path'
-import { bareTurnMs } from './bare-turn.ts'
+import { bareTurnMs, MEASURED } from './bare-turn.ts'
 import type { Benchmark } from './figure.ts'
 
 const wanted = process.argv.slice(2)
@@ -11,7 +11,8 @@ const files = readdirSync(import.meta.dirname).filter(
 )
 const chosen = files.filter((file) => wanted.length === 0 || wanted.includes(basename(file, '.ts')))
 
-console.log(`Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}`)
+process.env.DSH_KIT_DSH = MEASURED
+console.log(`DSH ${MEASURED}, Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}`)
 for (const file of chosen) {
   const benchmark: Benchmark | undefined = (await import(`./${file}`)).default
   if (!benchmark) continue

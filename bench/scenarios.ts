@@ -1,11 +1,13 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as pause } from 'node:timers/promises'
 import { execa } from 'execa'
 import { KIT_BIN, KIT_ROOT } from '../files/kit-files.ts'
 import { tempFolder } from '../kit/process/temp.ts'
 import type { Results } from '../kit/report/results.ts'
 import type { Benchmark, Figure } from './figure.ts'
 import { median, medianMs, timed } from './timing.ts'
+import { until } from '../kit/process/deadline.ts'
 
 const ROUNDS = 5
 /** One scenario's time is noisy, so the 10th and the 1,000th are each the median of their neighbours. */
@@ -21,6 +23,26 @@ function scenarioFile(count: number): string {
     expect: { final: 'Done.', calls: [{ tool: 'word_count', result: `${index % 50} words` }] },
   }))
   return JSON.stringify({ plugins: ['./word-count'], reuse: count > 1, scenarios }, null, 1)
+}
+
+/** The pause before each save is a person's, in which the next process gets ready. */
+async function watchMs(cwd: string, bareTurnMs: number): Promise<number> {
+  const watcher = execa(process.execPath, [KIT_BIN, 'test', '1.dsh.yaml', '--watch'], { cwd, reject: false })
+  let passes = 0
+  watcher.stdout.on('data', (text: Buffer) => (passes += Number(text.includes(': 1 passed'))))
+  const times: number[] = []
+  try {
+    for (let round = 1; round <= ROUNDS; round++) {
+      await until('a run', () => passes === round)
+      await pause(2 * bareTurnMs)
+      appendFileSync(join(cwd, 'word-count', 'index.js'), '\n')
+      times.push(await timed(() => until('the result', () => passes > round)))
+    }
+    return median(times)
+  } finally {
+    watcher.kill('SIGINT')
+    await watcher
+  }
 }
 
 const benchmark: Benchmark = async ({ bareTurnMs }) => {
@@ -39,13 +61,15 @@ const benchmark: Benchmark = async ({ bareTurnMs }) => {
   try {
     for (const count of [1, 100, 1000]) writeFileSync(join(folder.path, `${count}.dsh.yaml`), scenarioFile(count))
     const one = await medianMs(ROUNDS, () => run(1))
+    const saved = await watchMs(folder.path, bareTurnMs)
     const hundred = await timed(() => run(100))
     const thousand = await timed(() => run(1000))
     const { results }: Results = JSON.parse(readFileSync(join(folder.path, 'results.json'), 'utf8'))
     const times = results.map(({ ms }) => ms)
     const [early, late] = [median(times.slice(1, NEIGHBOURS)), median(times.slice(-NEIGHBOURS))]
     return [
-      inBareTurns('one scenario, whole command', one, 3),
+      inBareTurns('one scenario, whole command', one, 1.2),
+      inBareTurns('--watch, from a save to the result', saved, 0.6),
       inBareTurns('each of 100 with reuse, whole command', hundred / 100, 0.1),
       inBareTurns('each of 1,000 with reuse, whole command', thousand / 1000, 0.1),
       {

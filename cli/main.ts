@@ -36,6 +36,8 @@ async function main(args: string[]): Promise<void> {
     const command = program.command(name).summary(summary)
     if (name === wanted) (await load()).define(command)
   }
+  // Only now, since a resolve hook slows down each import after it.
+  resolveOwnName()
   await program.parseAsync(args, { from: 'user' })
 }
 
@@ -51,7 +53,6 @@ guardOutput((stream, { message }) => {
   if (stream === 'stdout') console.error(`dsh-kit: cannot write all of the output: ${message}`)
   process.once('exit', (code) => void (process.exitCode = code || 3))
 })
-resolveOwnName()
 await main(process.argv.slice(2)).catch((error: unknown) => {
   process.exitCode = exitCodeFor(error)
 })

@@ -3,7 +3,7 @@ import { summarize } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.ts'
-import { filesReadBy, pluginsOf, type Scenario } from '../kit/testing/scenario/load.ts'
+import { filesReadBy, type Scenario } from '../kit/testing/scenario/load.ts'
 import { withRangeWarnings } from '../kit/testing/scenario/ranges.ts'
 import { runScenarios } from '../kit/testing/scenario/run.ts'
 import {
@@ -15,10 +15,11 @@ import {
   startProgress,
 } from './reporting.ts'
 import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
-import { chooseDsh } from '../kit/runtimes/choose.ts'
 import { NO_DEADLINE_MS, startCoverage, withDebugger } from '../kit/testing/scenario/instruments.ts'
 import type { Dsh } from '../kit/testing/dsh.ts'
 import { type Launch, mergeLaunch } from '../kit/harness/home/options.ts'
+import { ReadyRigs } from '../kit/testing/scenario/rig.ts'
+import { refuseRivalSnapshots, scenariosByRelease } from '../kit/testing/scenario/releases.ts'
 
 interface TestCommandOptions extends MatrixOptions, ReportOptions {
   name?: string
@@ -58,23 +59,28 @@ export function define(command: Command): void {
   })
 }
 
-async function test(scenarios: Scenario[], options: TestCommandOptions): Promise<number> {
-  checkReportOptions(options, [...new Set(scenarios.flatMap(filesReadBy))])
+async function test(scenarios: Scenario[], options: TestCommandOptions, rigs?: ReadyRigs): Promise<number> {
+  const inputs = [...new Set(scenarios.flatMap(filesReadBy))]
+  checkReportOptions(options, inputs)
+  if (options.coverage) checkReportOptions({ json: options.lcov ?? LCOV_FILE }, inputs)
   const { update, inspect, lcov = LCOV_FILE } = options
   const coverage = options.coverage ? startCoverage() : undefined
   const tellOfDebugger = (url: string): void => console.error(`dsh-kit: DSH waits for a debugger at ${url}`)
   const instrument = (dsh: Dsh): Launch =>
     mergeLaunch(coverage?.launch ?? {}, inspect ? withDebugger(dsh, tellOfDebugger) : {})
   const limits = inspect ? { ...options, timeout: NO_DEADLINE_MS / 1000 } : options
-  const byRelease = scenariosByRelease(scenarios, flagged(options))
+  const byRelease = scenariosByRelease(scenarios, flagged(options), (hint) => console.error(`dsh-kit: ${hint}`))
   if (options.update) refuseRivalSnapshots(byRelease)
   const runs = await onEachRuntime('test', [...byRelease.keys()], limits, async (runtime, dsh) => {
     const own = byRelease.get(dsh) ?? []
     const progress = startProgress(own.length)
     const rerunFlags = flagged(options) || byRelease.size > 1 ? ['--dsh', dsh] : []
-    const results = await runScenarios(own, { update, inspect, instrument, rerunFlags }, progress.onResult).finally(
-      progress.stop,
-    )
+    const results = await runScenarios(
+      own,
+      { update, inspect, instrument, rerunFlags },
+      progress.onResult,
+      rigs,
+    ).finally(progress.stop)
     return { runtime: summarize(runtime), results: await withRangeWarnings(results, own, runtime) }
   })
   const table = await coverage?.report(lcov)
@@ -82,48 +88,24 @@ async function test(scenarios: Scenario[], options: TestCommandOptions): Promise
   return finishReports(runs, options)
 }
 
-/** A flag overrides what any file names. */
-function scenariosByRelease(scenarios: Scenario[], flags: string[] | undefined): Map<string, Scenario[]> {
-  if (flags) return new Map(flags.map((dsh) => [dsh, scenarios]))
-  const byRelease = new Map<string, Scenario[]>()
-  const hints = new Set<string>()
-  for (const alike of Map.groupBy(scenarios, (one) => JSON.stringify([one.file, one.dsh, pluginsOf(one)])).values()) {
-    const [first] = alike as [Scenario]
-    const { all, hint } = chooseDsh({ named: first.dsh, stance: 'stored', plugins: pluginsOf(first), from: first.file })
-    if (hint) hints.add(hint.replace('with --dsh,', 'with "dsh:" in the scenario, with --dsh,'))
-    for (const dsh of all) byRelease.set(dsh, [...(byRelease.get(dsh) ?? []), ...alike])
-  }
-  for (const hint of hints) console.error(`dsh-kit: ${hint}`)
-  const order = new Map(scenarios.map((scenario, at) => [scenario, at]))
-  for (const own of byRelease.values()) own.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
-  return byRelease
-}
-
-/** The last release would overwrite what the others wrote, and each would pass. */
-function refuseRivalSnapshots(byRelease: Map<string, Scenario[]>): void {
-  const writers = Map.groupBy([...byRelease.values()].flat(), ({ snapshot }) => snapshot)
-  const [scenario] = [...writers].find(([snapshot, { length }]) => snapshot && length > 1)?.[1] ?? []
-  if (scenario && byRelease.size > 1)
-    throw new InputError(
-      `${scenario.place()}: --update would write this snapshot from several releases. Name one with --dsh.`,
-    )
-}
-
 async function watch(paths: string[], options: TestCommandOptions): Promise<never> {
   const { inputsOf, rerunOnChange } = await import('../kit/testing/scenario/watch.ts')
   const reports = [options.json, options.junit, options.html, options.markdown, options.lcov].flatMap(
     (target) => target ?? [],
   )
+  // A process that starts ahead has run code before a debugger or a count could see it.
+  const rigs = options.inspect || options.coverage ? undefined : new ReadyRigs()
   return rerunOnChange(paths, reports, async (alsoWatch) => {
     try {
       const scenarios = readScenarios(findScenarioFiles(paths), options.name)
       alsoWatch(scenarios.flatMap(inputsOf))
-      await test(scenarios, options)
+      await test(scenarios, options, rigs)
     } catch (error) {
       // A file that is half edited must not end the watch.
       if (!(error instanceof InputError)) throw error
       console.error(redact(`dsh-kit: ${error.message}`))
     }
     console.error('\ndsh-kit: waiting for changes. Ctrl-C ends it.')
+    await rigs?.getReady()
   })
 }

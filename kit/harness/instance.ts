@@ -31,6 +31,7 @@ import { addOnHook } from './home/add-ons.ts'
 import { listAsBundles } from './home/as-bundles.ts'
 import type { Boot } from './boot/layers.ts'
 import { rememberLaunch } from './home/launch-secrets.ts'
+import { Ahead } from './ahead.ts'
 
 /** Notes what users' code registers, throws and logs. A launch with `plugins` has it; give it to any other in `imports`. */
 export const PLUGIN_WATCH: string = kitModule('kit/in-dsh/plugin-watch')
@@ -72,6 +73,7 @@ export class Instance {
   readonly #outside: TempFolder[] = []
   readonly #closers: (() => Promise<void>)[] = []
   #serial = 0
+  #ahead: Ahead | undefined
 
   constructor(runtime: Runtime, line: Line, model: MockServer) {
     this.line = line
@@ -235,9 +237,21 @@ export class Instance {
   }
 
   spawn(plan: Pick<Plan, 'command' | 'label' | 'timeoutMs'>, options: Pick<ChildOptions, 'stdin' | 'ipc'> = {}): Child {
-    const child = new Child(plan.command, { label: plan.label, timeoutMs: plan.timeoutMs, ...options })
+    const all = { label: plan.label, timeoutMs: plan.timeoutMs, ...options }
+    const taken = this.#ahead?.take(plan.command, all)
+    if (taken) this.#ahead = undefined
+    const child = taken ?? new Child(plan.command, all)
     this.#children.push(child)
     return child
+  }
+
+  /** The next process with this launch will have imported these modules of DSH's already. */
+  startAhead(launch: Launch, ipc: boolean, modules: string[]): void {
+    if (this.runtime.wrapper) return
+    const { command, label, timeoutMs } = this.plan([], launch)
+    this.plans.pop()
+    this.#ahead = new Ahead(command, { label, timeoutMs, ipc }, modules, this.root)
+    this.#children.push(this.#ahead.child)
   }
 
   /** For what the run started that is no `Child`, such as a browser. */

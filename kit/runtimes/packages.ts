@@ -36,7 +36,7 @@ export function readPackage(folder: string): InstalledPackage | undefined {
   if (!existsSync(file)) return undefined
   const text = readText(file)
   try {
-    return { folder: realpathSync(folder), manifest: JSON.parse(text) }
+    return { folder: realpathSync.native(folder), manifest: JSON.parse(text) }
   } catch (error) {
     throw new InputError(`${shownPath(file)}: not valid JSON: ${messageOf(error)}`, { cause: error })
   }

@@ -71,7 +71,8 @@ test('--name picks a scenario, and --keep leaves a failed one ready to run by ha
 })
 
 test('--watch reruns when a module of the plugin changes, and outlives a bad edit', async () => {
-  const scenario = 'plugins: [../src/plugin.js]\nprofile: bare\ntask: Go.\nexpect: { stderr: { contains: new } }'
+  const scenario =
+    'dsh: 0.2.1-rc.2\nplugins: [../src/plugin.js]\nprofile: bare\ntask: Go.\nexpect: { stderr: { contains: new } }'
   using folder = scratch({
     'src/plugin.js': "import word from './word.js'\nexport const apply = () => console.error(word)",
     'src/word.js': "export default 'old'",
@@ -96,6 +97,9 @@ test('--watch reruns when a module of the plugin changes, and outlives a bad edi
     expect(await next()).toContain('1 failed')
     folder.write('src/word.js', "export default 'new'")
     expect(await next()).toMatch(/: 1 passed$/m)
+    // By now a process has been started ahead, with the plugin as it was.
+    folder.write('src/word.js', 'export default = 1')
+    expect(await next()).toMatch(/src\/word\.js:1: .*\[syntax-error\]/)
   } finally {
     watcher.kill('SIGINT')
     await watcher

@@ -98,7 +98,13 @@ export function buildLine(runtime: Runtime, { stockWire, providers, needs }: Tra
     name,
     tested: runtime.version === seenOn,
     pick: (values) => values[name],
-    core: { ...core, codeMode: codeModeOf(runtime), rows: Object.fromEntries(featureRows) },
+    core: {
+      ...core,
+      get codeMode() {
+        return codeModeOf(runtime)
+      },
+      rows: Object.fromEntries(featureRows),
+    },
     get automation() {
       return { ...automation, ...scheduleTraits(runtime) }
     },

@@ -6,7 +6,7 @@ import { expressionOf, isFound, listOf, rulesOf } from './text.ts'
 import type { Expectations } from './types.ts'
 
 /** What any failure's message may hold, and so names none. */
-const SAYS_NOTHING = /^\W*(?:\w*Error|failed|invalid|\w{0,2})\W*$/i
+const SAYS_NOTHING = /^\W*(?:\w*Error|dsh|plugin|failed|invalid|\w{0,2})\W*$/i
 
 /** The findings whose cause no `stderr` expectation names. */
 export function withoutExpected(findings: Finding[], ending: Ending, expectations: Expectations[]): Finding[] {

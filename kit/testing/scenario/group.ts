@@ -1,22 +1,17 @@
 import { Folder } from '../../harness/home/folder.ts'
 import { keepInstance } from '../../harness/home/keep.ts'
-import { StubFiles } from '../../harness/home/stub-files.ts'
 import type { Result } from '../../report/results.ts'
-import { openDsh } from '../dsh.ts'
-import { Reopener } from '../reopen.ts'
 import { checkReopened } from '../unasked.ts'
 import { aidWarnings, checkProcesses, judgeAfterwards, settleSnapshot } from './afterwards.ts'
-import { Host } from './host.ts'
+import type { Host } from './host.ts'
 import type { Scenario } from './load.ts'
 import { fileResultOf, holds, type Outcome, resultOf, type TestOptions, untriedResultOf } from './result.ts'
-import { writeFiles } from './set-up.ts'
 import { restoreSessions, shelveSessions } from './shelf.ts'
 import { DEFAULT_SCRIPT, runSteps } from './steps.ts'
 import type { Usage } from './unused.ts'
 import { findingText } from '../../report/wording.ts'
 import { findBrowser, NO_BROWSER_CURE } from '../../process/find-browser.ts'
-
-export type Group = [Scenario, ...Scenario[]]
+import { type Group, openRig, type ReadyRigs } from './rig.ts'
 
 export interface GroupReport {
   results: Result[]
@@ -40,19 +35,15 @@ function shares({ reuse, turns, expect }: Scenario): boolean {
 }
 
 /** Runs a group in one DSH home, and gives a result for each scenario. */
-export async function runGroup(group: Group, options: TestOptions): Promise<GroupReport> {
+export async function runGroup(group: Group, options: TestOptions, rigs?: ReadyRigs): Promise<GroupReport> {
   const [first] = group
   const isShared = shares(first)
   if (first.turns.some(({ action }) => action.kind === 'page') && !findBrowser())
     return { results: [untriedResultOf(first, `The page was not tried. ${NO_BROWSER_CURE}`)], usage: [] }
-  const dsh = await openDsh()
+  const { host, stubs, reopener } = await (rigs?.take(group, isShared, options) ?? openRig(group, isShared, options))
+  const { dsh } = host
   const { instance } = dsh
   try {
-    writeFiles(dsh.home, first.home)
-    const stubs = new StubFiles(instance)
-    const host = new Host(dsh, group, stubs, { ...options, isShared })
-    const reopener = new Reopener(instance, host.plainLaunch)
-
     const outcomes: Outcome[] = []
     for (const [index, scenario] of group.entries()) {
       const workspace = isShared ? new Folder(dsh.userHome.at(`workspaces/${index + 1}`)) : dsh.workspace

@@ -59,6 +59,11 @@ export class Host {
     return run
   }
 
+  /** Starts the first process now, and holds it before it reads a patch or loads a plugin. */
+  startAhead(modules: string[]): void {
+    this.dsh.instance.startAhead(this.#launch, !this.isOneShot, modules)
+  }
+
   warm(): Promise<WarmDriver> {
     return (this.#warm ??= this.dsh.warm(this.#launch))
   }

@@ -6,6 +6,7 @@ import { loadScenarios, type Scenario } from './load.ts'
 import { fileResultOf, type TestOptions } from './result.ts'
 import { unusedByAll } from './unused.ts'
 import { checkOf } from '../unasked.ts'
+import type { ReadyRigs } from './rig.ts'
 
 /** A cap, since each scenario holds two DSH processes in memory. */
 const CONCURRENCY = Math.min(availableParallelism(), 8)
@@ -15,6 +16,7 @@ export async function runScenarios(
   scenarios: Scenario[],
   options: TestOptions,
   onResult: (result: Result) => void = () => {},
+  rigs?: ReadyRigs,
 ): Promise<Result[]> {
   const limit = pLimit(options.inspect ? 1 : CONCURRENCY)
   const groups = [...Map.groupBy(scenarios, ({ file }) => file).values()].flatMap(groupsOf)
@@ -23,7 +25,7 @@ export async function runScenarios(
   const reports = await limit.map(groups, async (group): Promise<GroupReport> => {
     const report = failure
       ? undefined
-      : await runGroup(group, options).catch((error: unknown) => void (failure ??= { error }))
+      : await runGroup(group, options, rigs).catch((error: unknown) => void (failure ??= { error }))
     report?.results.forEach(onResult)
     return report ?? { results: [], usage: [] }
   })

@@ -55,7 +55,9 @@ export function itemsOf({ stubs, origins, expect, turns }: Scenario, used: Stubs
     ...listed('answers', used.answers, 'answer'),
     ...Object.entries(stubs.replay).flatMap(([tool, results]) =>
       results.map((_result, index) => {
-        const guess = tools.includes(tool) ? '' : didYouMean(tool, tools).trim()
+        // A replayed tool is offered whether or not it exists.
+        const others = used.replay[tool] ? [] : tools.filter((name) => !(name in stubs.replay))
+        const guess = didYouMean(tool, others).trim()
         return item(
           ['replay', tool],
           index,

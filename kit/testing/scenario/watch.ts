@@ -5,7 +5,8 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { watch } from 'chokidar'
 import { pluginsOf, type Scenario } from './load.ts'
 
-const SETTLE_MS = 200
+/** An editor may save in several writes. One that comes later still starts another run. */
+const SETTLE_MS = 30
 const SOURCE = /\.(?:[cm]?[jt]sx?|json|ya?ml|md)$/
 const SKIPPED_FOLDER = /^(?:node_modules|__snapshots__|\..+)$/
 

@@ -111,7 +111,7 @@ const TRUTHS = [
   [{ stderr: { notContains: 'Q' } }, (word) => ({ stderr: { contains: word } })],
 ]
 const TRUE = Object.assign({}, ...TRUTHS.map(([truth]) => truth))
-const words = fc.sample(fc.stringMatching(/^Q[a-z]{3,8}$/), { seed: 16, numRuns: TRUTHS.length })
+const words = await fc.sample(fc.stringMatching(/^Q[a-z]{3,8}$/), { seed: 16, numRuns: TRUTHS.length })
 const variants = Object.fromEntries(
   TRUTHS.flatMap(([truth, falsify], at) => [
     [`true ${at}`, { expect: { ...TRUE, ...truth } }],
