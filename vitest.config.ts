@@ -20,10 +20,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
+        test: { name: 'unit', include: ['tests/**/*.unit.test.ts'], pool: 'threads', isolate: false },
+      },
+      {
+        extends: true,
         test: {
           name: 'quick',
           include: ['tests/**/*.test.ts', 'examples/**/*.test.ts'],
-          exclude: ['tests/release/**', '**/fixtures/**', '**/node_modules/**'],
+          exclude: ['tests/release/**', '**/*.unit.test.ts', '**/fixtures/**', '**/node_modules/**'],
         },
       },
       {

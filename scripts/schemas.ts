@@ -1,4 +1,4 @@
-// Writes schemas/ from the validators. A test fails when the files are stale.
+// Writes schemas/ from the validators, and the page of findings from their codes. A test fails when the files are stale.
 import { join } from 'node:path'
 import { z } from 'zod'
 import { writeText } from '../files/files.ts'
@@ -6,6 +6,7 @@ import { resultsSchema } from '../kit/report/results.ts'
 import { scenarioFileSchema } from '../kit/testing/scenario/schema.ts'
 import { scriptSchema } from '../mock-llm/script/schema.ts'
 import { baselineSchema } from '../verify/baseline.ts'
+import { FINDINGS_PAGE, findingsPage } from './findings-page.ts'
 
 const VALIDATORS = {
   script: scriptSchema,
@@ -33,3 +34,4 @@ for (const [name, validator] of Object.entries(VALIDATORS)) {
     `${JSON.stringify({ title: `dsh-kit ${name}`, ...schema }, null, 2)}\n`,
   )
 }
+if (process.argv[2] === undefined) writeText(join(folder, '..', FINDINGS_PAGE), findingsPage())

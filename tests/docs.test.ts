@@ -5,6 +5,7 @@ import { marked } from 'marked'
 import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 import { CHECKOUT, scratch } from './support/cli.ts'
+import { FINDINGS_PAGE, findingsPage } from '../scripts/findings-page.ts'
 
 test('every relative link in the docs and lessons leads somewhere', () => {
   const pages = globSync(['*.md', '{docs,examples,lessons}/**/*.md'], { cwd: CHECKOUT, ignore: '**/node_modules/**' })
@@ -24,4 +25,8 @@ test('the published JSON Schemas are what the validators give', async () => {
   await execa(process.execPath, [join(CHECKOUT, 'scripts', 'schemas.ts'), folder.path])
   const contents = (path) => readdirSync(path).map((name) => [name, readFileSync(join(path, name), 'utf8')])
   expect(contents(join(CHECKOUT, 'schemas')), 'stale: run `npm run schemas`').toEqual(contents(folder.path))
+})
+
+test('the page of findings has every code', () => {
+  expect(readFileSync(join(CHECKOUT, FINDINGS_PAGE), 'utf8'), 'stale: run `npm run schemas`').toBe(findingsPage())
 })

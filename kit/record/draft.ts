@@ -1,11 +1,11 @@
 import type { Approval, PermissionPreset } from '../harness/home/options.ts'
-import { ofType, type ToolCall } from '../harness/session/events.ts'
+import type { ToolCall } from '../harness/session/events.ts'
 import type { SessionLog } from '../harness/session/log.ts'
 import type { HttpStub, RecordedResult } from '../in-dsh/stubs.ts'
 import { InputError } from '../../files/errors.ts'
 import { shownPath } from '../../files/files.ts'
 import { type Script, scriptOf } from './ending.ts'
-import { callsOf, type RecordedTurn, turnsOf } from './turns.ts'
+import { approvalsOf, callsOf, presetOf, type RecordedTurn, turnsOf } from '../harness/session/turns.ts'
 import { filesFor, relativeTo } from './workspace.ts'
 
 export interface DraftTurn {
@@ -64,11 +64,12 @@ export function draftOf(log: SessionLog, executed: Set<string>): Draft {
     tool,
     own.map(({ result, error }) => ({ text: result ?? NO_RESULT, ...(error && { error }) })),
   ])
-  const preset = ofType(log.events, 'permission/preset').at(-1)?.data.preset
+  const preset = presetOf(log.events)
   return {
     executed,
     permission: preset === 'read-only' || preset === 'danger-full-access' ? preset : undefined,
-    approvals: approvalsIn(log, executed),
+    // A replayed tool asks nobody.
+    approvals: approvalsOf(log.events).flatMap(({ tool, answer }) => (executed.has(tool) ? answer : [])),
     files,
     http: [],
     replay: Object.fromEntries(replay),
@@ -98,12 +99,4 @@ function draftTurn(
   const fails = model.repeatLast || model.replies.at(-1)?.stop === 'max_tokens'
   const final = model.replies.findLast(({ text }) => text)?.text ?? ''
   return { task: turn.task, model, exit: fails ? 1 : 0, final, calls }
-}
-
-/** The answers that were given about executed tools. A replayed tool asks nobody. */
-function approvalsIn({ events }: SessionLog, executed: Set<string>): Approval[] {
-  const outcomes = new Map(ofType(events, 'approval/decided').map(({ data }) => [data.id, data.outcome]))
-  const asked = ofType(events, 'approval/asked').filter(({ data }) => executed.has(data.toolName))
-  const answers: Record<string, Approval> = { 'allowed-once': 'allow', rejected: 'reject' }
-  return asked.flatMap(({ data }) => answers[outcomes.get(data.id)] ?? [])
 }

@@ -1,5 +1,5 @@
 import type { ReplyData } from '../../mock-llm/index.ts'
-import { callsOf, type RecordedTurn } from './turns.ts'
+import { callsOf, type RecordedTurn } from '../harness/session/turns.ts'
 
 const CLOSING: ReplyData = { text: '(The recording stops here.)' }
 

@@ -8,7 +8,10 @@ declare module 'vitest' {
 }
 
 expect.extend(matchers)
-const test = base.extend<DshFixtures>({ ...fixtures, dshOptions: { plugins: [join(import.meta.dirname, '..')] } })
+const test = base.extend<DshFixtures>({
+  ...fixtures,
+  dshOptions: { dsh: '0.2.1-rc.2', plugins: [join(import.meta.dirname, '..')] },
+})
 
 test('counts the words of a file', { timeout: 120_000 }, async ({ dsh }) => {
   dsh.workspace.write('notes.txt', 'one two')

@@ -45,7 +45,11 @@ const called = (name, input, result, isError = false) => {
 
 test.concurrent("a real session becomes a test that runs the plugin's tool and no shell command", async () => {
   using folder = scratch({ 'measure.js': plugin("readFileSync(path, 'utf8').length") })
-  await using dsh = await openDsh({ plugins: [folder.at('measure.js')], permission: 'danger-full-access' })
+  await using dsh = await openDsh({
+    dsh: '0.2.1-rc.2',
+    plugins: [folder.at('measure.js')],
+    permission: 'danger-full-access',
+  })
   dsh.model.script([
     callTool('write', { file_path: 'notes.txt', content: 'one two' }),
     callTool('bash', {
@@ -66,6 +70,7 @@ test.concurrent("a real session becomes a test that runs the plugin's tool and n
   const written = readFileSync(folder.at('cases/bug.dsh.yaml'), 'utf8')
   expect(written).not.toContain('abcdef123456')
   expect(parse(written)).toMatchObject({
+    dsh: '0.2.1-rc.2',
     plugins: ['../measure.js'],
     files: { 'notes.txt': 'one two' },
     expect: { exit: 0, final: 'Seven.', calls: ['write', 'bash', { tool: 'measure', result: '7' }] },
@@ -102,7 +107,9 @@ test.concurrent('what the plugin no longer does as recorded is listed, and the s
     'measure.js': plugin("await (await fetch('https://api.test/size?of=' + path)).text()"),
     log: logOf([...asked('Measure.'), ...called('measure', { path: 'a' }, '42'), ...answered('Done.')]),
   })
-  const { stderr, exitCode } = await dshKit(['record', 'log', '--plugin', 'measure.js'], { cwd: folder.path })
+  const { stderr, exitCode } = await dshKit(['record', 'log', '--plugin', 'measure.js', '--dsh', '0.1.0-rc.8'], {
+    cwd: folder.path,
+  })
   expect(stderr).toMatch(/call 1 \(measure\) gave "42" in the session[^]*requests to https:\/\/api.test\/size fail/)
   expect(exitCode, stderr).toBe(0)
 })

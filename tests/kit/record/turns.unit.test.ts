@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { turnsOf } from '../../../kit/record/turns.ts'
+import { turnsOf } from '../../../kit/harness/session/turns.ts'
 
 const text = { type: 'text', text: 'Look' }
 const image = { type: 'image', attachment: { attachmentId: 'sha256:1', mediaType: 'image/png' } }

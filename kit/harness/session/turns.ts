@@ -1,6 +1,16 @@
-import type { ReplyData } from '../../mock-llm/index.ts'
-import { asObject } from '../../mock-llm/wire/json.ts'
-import { ofType, type SessionEvent, textOf, type ToolCall, toolCalls, type TurnEnd } from '../harness/session/events.ts'
+import type { ReplyData } from '../../../mock-llm/index.ts'
+import { asObject } from '../../../mock-llm/wire/json.ts'
+import {
+  type Block,
+  dataOf,
+  ofType,
+  type SessionEvent,
+  textOf,
+  type ToolCall,
+  toolCalls,
+  type TurnEnd,
+} from './events.ts'
+import type { Approval } from '../home/options.ts'
 
 /** One turn of the recorded session. */
 export interface RecordedTurn {
@@ -9,13 +19,6 @@ export interface RecordedTurn {
   calls: ToolCall[]
   /** Absent if the log stops inside the turn. */
   end: TurnEnd | undefined
-}
-
-interface Block {
-  type: string
-  text?: string
-  name: string
-  arguments: string
 }
 
 /** Events that stand for something a replay does not repeat, and what to say of each. */
@@ -39,28 +42,31 @@ export function turnsOf(events: SessionEvent[], gaps: string[]): RecordedTurn[] 
 
 function turnOf(events: SessionEvent[], noteGap: (gap: string) => void): RecordedTurn | undefined {
   // Compaction logs rewritten messages again, under another operation.
-  const said = (type: string): SessionEvent[] =>
-    ofType(events, type).filter(({ surfaceOp = 'append' }) => surfaceOp === 'append')
-  const messages = said('user/message').map(({ data }) => data)
+  const said = events.filter(({ surfaceOp = 'append' }) => surfaceOp === 'append')
+  const messages = dataOf(said, 'user/message')
   const typed = messages.filter(({ source }) => source?.kind === 'user')
   const prompt = typed[0] ?? messages[0]
   const task = textOf(prompt?.content)
-  if (task.trim() === '') return void noteGap('it has no text prompt, and is left out.')
+  if (!prompt || task.trim() === '') return void noteGap('it has no text prompt, and is left out.')
   if (typed.length > 1) noteGap(`the user sent ${typed.length - 1} more message(s) while it ran. They are left out.`)
-  if (prompt.content.some(({ type }: Block) => type !== 'text' && type !== 'image'))
+  if (prompt.content.some(({ type }) => type !== 'text' && type !== 'image'))
     noteGap("the prompt's attachments are left out.")
 
-  const answers = said('assistant/message')
-  const places = { 'user messages': messages, 'tool results': said('tool/result'), "the model's replies": answers }
+  const answers = dataOf(said, 'assistant/message')
+  const places = {
+    'user messages': messages,
+    'tool results': dataOf(said, 'tool/result'),
+    "the model's replies": answers,
+  }
   for (const [place, data] of Object.entries(places)) {
     const count = imagesIn(data)
     if (count > 0) noteGap(`${count} image(s) in ${place} are not recorded. The replay has only the text beside them.`)
   }
   return {
     task,
-    replies: answers.map(({ data }) => replyOf(data.message.content)).filter((reply) => Object.keys(reply).length > 0),
+    replies: answers.map(({ message }) => replyOf(message.content)).filter((reply) => Object.keys(reply).length > 0),
     calls: toolCalls(events),
-    end: ofType(events, 'turn/end').at(-1)?.data.reason,
+    end: dataOf(events, 'turn/end').at(-1)?.reason,
   }
 }
 
@@ -78,12 +84,27 @@ function replyOf(blocks: Block[]): ReplyData {
   return { ...(reasoning && { reasoning }), ...(text && { text }), ...(calls.length > 1 ? { calls } : calls[0]) }
 }
 
-function scriptedCall({ name: tool, arguments: json }: Block): NonNullable<ReplyData['calls']>[number] {
+function scriptedCall({ name: tool = '', arguments: json }: Block): NonNullable<ReplyData['calls']>[number] {
   try {
     return { tool, input: JSON.parse(json || '{}') }
   } catch {
     return { tool, arguments: json }
   }
+}
+
+/** The permission preset that the session ended with. */
+export function presetOf(events: SessionEvent[]): string | undefined {
+  return dataOf(events, 'permission/preset').at(-1)?.preset
+}
+
+/** The answers that were given to approval requests, with the tool that each was about. */
+export function approvalsOf(events: SessionEvent[]): { tool: string; answer: Approval }[] {
+  const answers: Record<string, Approval> = { 'allowed-once': 'allow', rejected: 'reject' }
+  const outcomes = new Map(dataOf(events, 'approval/decided').map(({ id, outcome }) => [id, answers[outcome]]))
+  return dataOf(events, 'approval/asked').flatMap(({ id, toolName: tool }) => {
+    const answer = outcomes.get(id)
+    return answer ? { tool, answer } : []
+  })
 }
 
 /** The calls in a reply, as objects that can be changed in place. */
