@@ -7,6 +7,7 @@ import { SCOPE } from '../runtimes/packages.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import { pythonSdk } from '../runtimes/python-sdk.ts'
 import { SCHEDULE_PACKAGES } from './lines/schedules.ts'
+import { findStockRow } from './home/stock-rows.ts'
 
 /** How a capability is reached; `undefined` if it is not. */
 export type Presence = 'native' | 'add-on' | 'kit' | undefined
@@ -80,6 +81,11 @@ const PROBES = {
   subagents: packages('dsh-subagent'),
   'subagent-activations': mentioned('startActivation', 'dsh-subagent'),
   'literal-sections': mentioned('.interpolate', 'dsh-system-prompt'),
+  'version-gate': mentioned('is incompatible with dsh', 'dsh-app-boot'),
+  'startup-log': mentioned('Full diagnostics', 'dsh'),
+  'config-schema': mentioned('dump-config-schema', 'dsh'),
+  'log-upload': (runtime) => (findStockRow(runtime, 'session-log-deepseek') ? 'native' : undefined),
+  'stock-messages': async (runtime) => ((await lineOf(runtime)).stockWire === 'messages' ? 'native' : undefined),
   sandbox,
   python: async () => ((await works('python3', '-c', 'import json')) ? 'native' : undefined),
   'python-sdk': async (runtime) => ((await pythonSdk(runtime)) ? 'add-on' : undefined),

@@ -1,10 +1,12 @@
 import { callTool, defineContract, defineScene, fault, type Patch, type Run, type Setup } from 'dsh-kit'
 import type { Reply, ScriptInput } from 'dsh-kit/mock-llm'
 import { ofType } from '../../support/core/events.ts'
-import { insert, markersRow } from '../../support/core/rows.ts'
+import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { historyText, sessionEach } from '../../support/core/sessions.ts'
 
 const source = 'packages/compaction/compaction-basic/README.md'
+
+const plugins = insert(markersRow('look'), pluginRow('tools/bulk'))
 
 const talk = (text: string, words: number): Reply => callTool('look', {}, { text: `${text} ${'word '.repeat(words)}` })
 const script = (...replies: Reply[]): ScriptInput => ({
@@ -22,8 +24,8 @@ const KEEP_LITTLE: Patch = [{ id: 'compaction-basic', config: { retainTokens: 32
 function compacting(contextWindow?: number): Setup {
   return ({ core, adapters, stockWire }) => ({
     profile: 'bare',
-    rows: core.rows.compaction,
-    patches: [insert(markersRow('look')), KEEP_LITTLE],
+    rows: [...core.rows.compaction, 'tool-result-pruner'],
+    patches: [plugins, KEEP_LITTLE],
     adapterConfig: contextWindow
       ? { models: [{ id: adapters[stockWire].selection.model, contextWindow, maxTokens: 1000 }] }
       : {},
@@ -59,7 +61,15 @@ const scene = defineScene({
 
 const pressed = defineScene({
   setup: compacting(400_000),
-  given: { nearlyFull: filling(321_000), roomy: filling(319_000) },
+  given: {
+    nearlyFull: filling(321_000),
+    roomy: filling(319_000),
+    bulky: script(
+      callTool('dump', { text: '8192' }),
+      callTool('dump', { text: '8193' }),
+      callTool('look', {}, { usage: { inputTokens: 320_300, outputTokens: 0 } }),
+    ),
+  },
   play: ({ dsh, given }) => sessionEach(dsh, given),
 })
 
@@ -182,7 +192,7 @@ export default [
       '0.2': {
         why: 'The headroom is 1,000 tokens.',
         setup: {
-          patches: [insert(markersRow('look')), [{ id: 'compaction-basic', config: { headroomTokens: 1000 } }]],
+          patches: [plugins, [{ id: 'compaction-basic', config: { headroomTokens: 1000 } }]],
         },
         mustFail: ['requests'],
       },
@@ -239,5 +249,25 @@ export default [
       )
     },
     control: { why: 'Compaction is not mounted.', setup: { rows: [] }, mustFail: ['header', 'prefix'] },
+  }),
+
+  defineContract({
+    id: 'context/long-results-pruned',
+    claim:
+      'Under pressure, an old result of over 8,192 characters keeps its first 4,096 and last 1,024; one of 8,192 stays whole.',
+    source: 'packages/compaction/compaction-tool-result-pruner/README.md',
+    scene: pressed,
+    judge({ seen: { bulky }, check }) {
+      const results = bulky.requests[3]?.messages.filter(({ role }) => role === 'tool').slice(0, 2)
+      check('kept').equal(
+        results?.map(({ text }) => text.split(/\n+.*\n+/).map(({ length }) => length)),
+        [[8192], [4096, 1024]],
+      )
+    },
+    control: {
+      why: 'The pruner is not mounted.',
+      setup: ({ core }) => ({ rows: core.rows.compaction }),
+      mustFail: ['kept'],
+    },
   }),
 ]

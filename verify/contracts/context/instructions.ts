@@ -14,16 +14,25 @@ const files = {
   'project/app/lib/AGENTS.md': 'RULE lib',
   'project/app/lib/code.txt': 'code',
   'project/app/notes.txt': 'notes',
+  'large/.git/HEAD': '',
+  'large/AGENTS.md': `RULE broad ${'x'.repeat(40_000)}`,
+  'large/fits/AGENTS.md': `RULE near ${'y'.repeat(24_000)}`,
+  'large/over/AGENTS.md': `RULE near ${'y'.repeat(26_000)}`,
 }
 
 const scene = defineScene({
   setup: (line) => ({ profile: 'bare', rows: line.core.rows.instructions, files, cwd: 'project/app' }),
   given: { reads: 'lib/code.txt' },
-  play({ dsh, given }) {
+  async play({ dsh, given }) {
     dsh.home.write('AGENTS.md', 'RULE home')
     const read = callTool('read', { file_path: given.reads })
     dsh.model.script(thenDone(read, read))
-    return dsh.headless('Read the code.')
+    const warm = await dsh.warm()
+    const { requests } = await warm.run('Read the code.')
+    dsh.model.script(() => 'Done.')
+    const sentIn = async (folder: string): Promise<string | undefined> =>
+      historyText((await warm.run('Say hi.', { cwd: dsh.workspace.at(folder) })).requests[0])
+    return { requests, fits: await sentIn('large/fits'), over: await sentIn('large/over') }
   },
 })
 
@@ -79,6 +88,25 @@ export default [
       why: 'No file holds the tag.',
       setup: { files: { ...files, 'project/CLAUDE.md': '' } },
       mustFail: ['tags'],
+    },
+  }),
+
+  defineContract({
+    id: 'context/instructions-budget',
+    claim: 'Instruction files share 64 KiB. Beyond that the broadest are left out first, and the model is told which.',
+    source,
+    hazard:
+      'The rules of the home and the project root are the first to go. Raise `maxBytes` on the row `agent-instructions`.',
+    scene,
+    judge({ seen: { fits, over }, check }) {
+      check('under').equal(rulesIn(fits), ['home', 'broad', 'near'])
+      check('over').equal(rulesIn(over), ['near'])
+      check('told').equal(/budget (\d+) bytes: omitted .*AGENTS\.md/.exec(over ?? '')?.[1], '65536')
+    },
+    control: {
+      why: 'The budget is larger.',
+      setup: { patches: [[{ id: 'agent-instructions', config: { maxBytes: 100_000 } }]] },
+      mustFail: ['over', 'told'],
     },
   }),
 ]

@@ -11,6 +11,9 @@ const files = {
   '.dsh/skills/greet/SKILL.md': skill('greet', 'project'),
   '.agents/skills/flat.md': skill('flat', 'agents'),
   '.dsh/skills/private/SKILL.md': skill('private', 'project', 'disable-model-invocation: true\n'),
+  '.dsh/skills/wordy/SKILL.md': skill('wordy', 'y'.repeat(600)),
+  '.dsh/skills/manual/SKILL.md': skill('manual', 'project', 'disable-model-invocation: true\n'),
+  '.dsh/skills/auto/SKILL.md': skill('auto', 'project', 'user-invocable: false\n'),
   '.dsh/skills/bare/SKILL.md': 'BODY of bare, with no front matter\n',
 }
 
@@ -21,8 +24,11 @@ const scene = defineScene({
     dsh.home.write('skills/tidy/SKILL.md', skill('tidy', 'home'))
     dsh.userHome.write('.agents/skills/shared/SKILL.md', skill('shared', 'user'))
     dsh.model.script(thenDone(...['greet', 'private', 'bare'].map((name) => callTool('skill', { name }))))
-    const run = await dsh.headless('Use your skills.')
-    return { run, first: historyText(run.requests[0]), loaded: toldModel(run) }
+    const warm = await dsh.warm()
+    const run = await warm.run('Use your skills.')
+    dsh.model.script(['Done.'])
+    const named = await warm.run('Use /manual and /auto now.')
+    return { ending: await warm.close(), named, run, first: historyText(run.requests[0]), loaded: toldModel(run) }
   },
 })
 
@@ -74,14 +80,45 @@ export default [
     source,
     hazard: 'Give each skill a kebab-case `name` and a `description`, and test that the model is offered it.',
     scene,
-    judge({ seen: { run, loaded }, check }) {
+    judge({ seen: { ending, loaded }, check }) {
       check('unknown').matches(loaded[2], /^Error: skill "bare" is unknown/)
-      check('silent').equal([run.exit, run.stderr], [0, ''])
+      check('silent').equal([ending.exit, ending.stderr], [0, ''])
     },
     control: {
       why: 'The file has front matter.',
       setup: { files: { '.dsh/skills/bare/SKILL.md': skill('bare', 'project') } },
       mustFail: ['unknown'],
+    },
+  }),
+
+  defineContract({
+    id: 'context/skill-named-by-user',
+    claim:
+      "`/name` in a task puts that skill's body in the first request, even one closed to the model, unless `user-invocable` is false.",
+    source: 'packages/skill/tool-skill/README.md',
+    scene,
+    judge({ seen: { named }, check }) {
+      check('bodies').equal(historyText(named.requests[0])?.match(/(?<=BODY of )\w+/g), ['manual'])
+    },
+    control: {
+      why: 'Both skills are open to the user.',
+      setup: { files: { ...files, '.dsh/skills/auto/SKILL.md': skill('auto', 'project') } },
+      mustFail: ['bodies'],
+    },
+  }),
+
+  defineContract({
+    id: 'context/skill-description-limit',
+    claim: "A skill's description is cut to 500 characters in the list that the model gets.",
+    source: 'packages/skill/tool-skill/README.md',
+    scene,
+    judge({ seen: { first }, check }) {
+      check('length').equal(first?.match(/ABOUT wordy.*/)?.[0].length, 500)
+    },
+    control: {
+      why: 'The description is short.',
+      setup: { files: { '.dsh/skills/wordy/SKILL.md': skill('wordy', 'project') } },
+      mustFail: ['length'],
     },
   }),
 ]

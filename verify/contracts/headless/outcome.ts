@@ -1,15 +1,20 @@
-import { readdirSync } from 'node:fs'
-import { dirname } from 'node:path'
-import { defineContract, defineScene, fault, say } from 'dsh-kit'
+import { defineContract, fault, say } from 'dsh-kit'
 import { disable } from '../../support/core/rows.ts'
+import { stockRun } from '../../support/core/stock-run.ts'
+import { offered } from '../../support/core/sessions.ts'
 
 const source = 'packages/bundle/headless/README.md'
 
-const answered = defineScene({
-  // The profile as DSH ships it; the other contracts use a small one, which boots faster.
-  setup: { profile: 'headless', model: [say('Forty-two.', { reasoning: 'Six sevens.' })] },
-  play: ({ dsh }) => dsh.headless('What is six times seven?'),
-})
+const STOCK_TOOLS = {
+  '0.2':
+    'bash create_goal edit exit_plan_mode get_goal glob grep interrupt_agent job_kill job_list job_output list_agents ' +
+    'read read_image send_message skill subagent subagent_fork todo_write update_goal web_fetch web_search workflow ' +
+    'working_directory write',
+  '0.1':
+    'bash create_goal edit exit_plan_mode get_goal glob grep interrupt_agent job_kill job_list job_output list_agents ' +
+    'ralph read read_image send_message skill str_replace_editor subagent subagent_fork todo_write update_goal ' +
+    'web_search workflow write',
+}
 
 export default [
   defineContract({
@@ -17,17 +22,17 @@ export default [
     claim: 'A completed turn exits 0 by itself, with only the answer on stdout.',
     source,
     needs: ['headless'],
-    scene: answered,
-    judge({ seen: run, check }) {
+    scene: stockRun,
+    judge({ seen: { run }, check }) {
       check('exit').equal(run.exit, 0)
       check('stdout').equal(run.stdout, 'Forty-two.\n')
       check('turn-end').equal(run.end?.kind, 'completed')
       check('no-error').excludes(run.stderr.replace('dsh: reasoning:', ''), 'dsh: ')
-      check('left-open').equal(run.leaks, [])
+      check('hangs').equal(run.hangs, false)
     },
     control: {
       why: 'The provider refuses the key.',
-      setup: { model: [fault('auth_error')] },
+      given: { answer: fault('auth_error') },
       mustFail: ['exit', 'stdout', 'turn-end'],
     },
   }),
@@ -37,15 +42,15 @@ export default [
     claim: "The model's reasoning is logged in the session and stays off stdout.",
     source,
     needs: ['headless'],
-    scene: answered,
-    judge({ seen: run, check }) {
+    scene: stockRun,
+    judge({ seen: { run }, check }) {
       const blocks = run.events.flatMap(({ type, data }) => (type === 'assistant/message' ? data.message.content : []))
       check('logged').equal(blocks.find(({ type }) => type === 'reasoning')?.text, 'Six sevens.')
       check('stdout').excludes(run.stdout, 'Six sevens.')
     },
     control: {
       why: 'The model sends the same words as text.',
-      setup: { model: [say('Six sevens. Forty-two.')] },
+      given: { answer: 'Six sevens. Forty-two.' },
       mustFail: ['logged', 'stdout'],
     },
   }),
@@ -56,12 +61,10 @@ export default [
     source: 'packages/spill/spill-local/README.md',
     hazard: 'Set `TMPDIR` to a folder that you delete after the run. Long tool output is stored there too.',
     needs: ['headless'],
-    setup: { profile: 'headless', model: ['Hi.'] },
-    async run({ dsh, check }) {
-      const temp = dirname(dsh.home.write('tmp/.keep', ''))
-      const run = await dsh.headless('Say hi.', { env: { TMPDIR: temp } })
+    scene: stockRun,
+    judge({ seen: { run, leftInTemp }, check }) {
       check('exit').equal(run.exit, 0)
-      check('left').equal(readdirSync(temp).filter((name) => name.startsWith('dsh-spill-')).length, 1)
+      check('left').equal(leftInTemp.filter((name) => name.startsWith('dsh-spill-')).length, 1)
     },
     control: {
       why: 'The row that stores long output is off.',
@@ -100,5 +103,49 @@ export default [
       check('turn-end').equal(run.end?.kind, 'max-tokens')
     },
     control: { why: 'The model finishes.', setup: { model: ['The first half'] }, mustFail: ['exit', 'turn-end'] },
+  }),
+
+  defineContract({
+    id: 'headless/stderr',
+    claim: {
+      '0.2': "The stderr of a sound run is the model's reasoning, under a heading, and nothing else.",
+      '0.1': 'The stderr of a sound run is empty.',
+    },
+    source,
+    needs: ['headless'],
+    scene: stockRun,
+    judge({ seen: { run }, check, line }) {
+      check('stderr').equal(run.stderr, line.pick({ '0.2': 'dsh: reasoning:\nSix sevens.\n', '0.1': '' }))
+    },
+    control: { why: 'The provider refuses the key.', given: { answer: fault('auth_error') }, mustFail: ['stderr'] },
+  }),
+
+  defineContract({
+    id: 'headless/stock-tools',
+    claim: 'The stock profile offers the model exactly the tools of its line.',
+    source: 'packages/bundle/base/README.md',
+    needs: ['headless'],
+    scene: stockRun,
+    judge({ seen: { run }, check, line }) {
+      check('tools').equal(offered(run.requests[0])?.join(' '), line.pick(STOCK_TOOLS))
+    },
+    control: { why: 'The row of one tool is off.', setup: { patches: [disable('tool-todo')] }, mustFail: ['tools'] },
+  }),
+
+  defineContract({
+    id: 'headless/confined-by-default',
+    claim: 'With nothing set, the stock profile refuses a write outside the workspace.',
+    source,
+    needs: ['headless'],
+    scene: stockRun,
+    judge({ seen: { run, wroteOutside }, check }) {
+      check('written').equal(wroteOutside, false)
+      check('told').includes(run.calls[0]?.result, 'denied under workspace-write mode')
+    },
+    control: {
+      why: 'The preset is `danger-full-access`.',
+      setup: { permission: 'danger-full-access' },
+      mustFail: ['written', 'told'],
+    },
   }),
 ]

@@ -27,11 +27,11 @@ export default [
     id: 'json-stream/continue-session',
     claim: '`--session-id` continues that session in a new process: the model gets the history, and the log grows.',
     source,
-    needs: ['json-stream', 'session-id'],
+    needs: ['json-stream', 'session-id', 'stdin'],
     setup: { profile: 'bare', model: ({ user }) => (user === 'Remember 7.' ? 'Noted.' : 'It was 7.') },
     given: { passesId: true },
     async run({ dsh, given, check }) {
-      const first = await stream(dsh, 'Remember 7.')
+      const first = await stream(dsh, '-', { stdin: 'Remember 7.' })
       const sessionId = first.lines[0]?.sessionId
       const second = await stream(dsh, 'Which number?', given.passesId ? { sessionId } : {})
       const turnsByLog = dsh.sessions().map(({ events }) => ofType(events, 'turn/end').length)
@@ -66,5 +66,22 @@ export default [
       check('sessions').equal(dsh.sessions().length, 0)
     },
     control: { why: 'No id is given.', given: { sessionId: undefined }, mustFail: ['exit', 'events', 'sessions'] },
+  }),
+
+  defineContract({
+    id: 'json-stream/session-stays-in-folder',
+    claim:
+      '`--session-id` in another folder than the session began in exits 1, with an `error` event, and calls no model.',
+    source,
+    needs: ['json-stream', 'session-id'],
+    setup: { profile: 'bare', model: () => 'Hi.', files: { 'other/.keep': '' } },
+    given: { cwd: 'other' },
+    async run({ dsh, given, check }) {
+      const first = await stream(dsh, 'Say hi.')
+      const { run, of } = await stream(dsh, 'Go on.', { sessionId: first.run.sessionId, cwd: given.cwd })
+      check('outcome').equal([run.exit, run.requests.length], [1, 0])
+      check('message').matches(of('error')[0]?.message, /was recorded in ".*workspace", not ".*other"/)
+    },
+    control: { why: 'The folder is the same.', given: { cwd: '.' }, mustFail: ['outcome', 'message'] },
   }),
 ]

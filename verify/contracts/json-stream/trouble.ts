@@ -1,6 +1,7 @@
 import { callTool, defineContract, defineScene, fault } from 'dsh-kit'
 import { GREET } from '../../support/automation/greet.ts'
 import { FLAGS_SOURCE, stream, STREAM_SOURCE as source } from './stream.ts'
+import { insert, pluginRow } from '../../support/core/rows.ts'
 
 /** 9,000 bytes, in characters of three. */
 const LONG = '张'.repeat(3000)
@@ -89,5 +90,42 @@ export default [
       check('message').includes(lines[0]?.message, "unknown option '--jsno'")
     },
     control: { why: 'The flag is left out.', given: { args: [] }, mustFail: ['exit', 'events', 'message'] },
+  }),
+
+  defineContract({
+    id: 'json-stream/retried-step-has-no-usage',
+    claim:
+      'A step in which a model call broke off has no `usage` at all, though its retry was counted by the provider.',
+    source,
+    hazard:
+      'A sum over `step_end` is too low after a retry. Take the counts from `assistant/message` in the session log.',
+    needs: ['json-stream'],
+    scene: roughTurn,
+    judge({ seen: { of }, check }) {
+      check('has-usage').equal(
+        of('status').flatMap(({ phase, usage }) => (phase === 'step_end' ? usage !== undefined : [])),
+        [false, true],
+      )
+    },
+    control: {
+      why: 'No call breaks off.',
+      setup: { model: [callTool('greet', { who: 'Ada' }), 'Done.'] },
+      mustFail: ['has-usage'],
+    },
+  }),
+
+  defineContract({
+    id: 'json-stream/blocked-turn',
+    claim: 'A task that a plugin rejects in `agent/pre-step` reaches no model, and ends as `blocked`, with exit 1.',
+    source,
+    needs: ['json-stream'],
+    setup: { profile: 'bare', model: ['Hi.'], patches: [insert(pluginRow('json-stream/doorman'))] },
+    given: { task: 'Do the forbidden.' },
+    async run({ dsh, given, check }) {
+      const { run, of } = await stream(dsh, given.task)
+      check('reason').equal(of('status').at(-1)?.reason, { kind: 'blocked' })
+      check('outcome').equal([run.exit, run.requests.length], [1, 0])
+    },
+    control: { why: 'The plugin lets the task in.', given: { task: 'Say hi.' }, mustFail: ['reason', 'outcome'] },
   }),
 ]

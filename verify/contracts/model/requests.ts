@@ -16,6 +16,11 @@ const scene = defineScene({
       callTool('look', { text: '你好 "x" 🙂' }, { reasoning: 'Look first.', chunkSize: 1 }),
       say('Grüße 🙂', { chunkSize: 1 }),
     ] as ScriptInput,
+    cutCall: thenDone(callTool('look', { text: 'cut' }, { stop: 'max_tokens' })),
+    garbledCall: thenDone({ tool: 'look', arguments: '{"text": "gar' }),
+    failedCall: thenDone(callTool('nope')),
+    refusing: [say('I will not.', { stop: 'refusal' })] as ScriptInput,
+    twiceUnlucky: thenDone(...Array(4).fill({ status: 500 }), callTool('look'), ...Array(4).fill({ status: 500 })),
     cutShort: [say('Once upon a', { stop: 'max_tokens' })] as ScriptInput,
   },
   play: (stage) => onEachAdapter(stage, (warm) => sessionEach(stage.dsh, stage.given, warm)),
@@ -156,6 +161,143 @@ export default [
       why: 'No tool is mounted.',
       setup: { patches: [] },
       mustFail: ['stock-tools', 'stock-results', 'general-tools', 'general-results'],
+    },
+  }),
+
+  defineContract({
+    id: 'model/default-model',
+    claim: {
+      '0.2': 'By default a request is for `deepseek-flash`, with thinking on and the effort `high`.',
+      '0.1': 'By default a request is for `deepseek-v4-flash`, with thinking on and the effort `high`.',
+    },
+    source,
+    scene,
+    judge({ seen: { stock }, check, line }) {
+      const { model, params } = stock.plain.requests[0] ?? {}
+      check('model').equal(model, line.pick({ '0.2': 'deepseek-flash', '0.1': 'deepseek-v4-flash' }))
+      check('thinking').equal(params?.thinking, { type: 'enabled' })
+      check('effort').equal(
+        params?.output_config ?? params?.reasoning_effort,
+        line.pick({ '0.2': { effort: 'high' }, '0.1': 'high' }),
+      )
+    },
+    control: {
+      why: 'Another model is selected.',
+      setup: {
+        patches: [[{ id: 'agent-default-model', config: { provider: 'deepseek-official', model: 'deepseek-v4-pro' } }]],
+      },
+      mustFail: ['model'],
+    },
+  }),
+
+  defineContract({
+    id: 'model/cut-call-does-not-run',
+    claim: 'On both adapters, a tool call in a reply that was cut off at the output limit does not run.',
+    source: 'docs/subsystems/session.md',
+    scene,
+    judge({ seen, check }) {
+      for (const adapter of ADAPTERS) check(`${adapter}-end`).equal(seen[adapter].cutCall.end?.kind, 'max-tokens')
+      check('ran').excludes(seen.general.notes('look'), 'cut')
+    },
+    control: {
+      why: 'The reply is whole.',
+      given: { cutCall: thenDone(callTool('look', { text: 'cut' })) },
+      mustFail: ['stock-end', 'general-end', 'ran'],
+    },
+  }),
+
+  defineContract({
+    id: 'model/arguments-not-json',
+    claim: {
+      '0.2':
+        'On the stock adapter, a call whose arguments are not JSON fails the whole turn with `MALFORMED_RESPONSE`, and no retry.',
+      '0.1':
+        'On the stock adapter, a call whose arguments are not JSON gives an `INVALID_ARGS` result, and the model may go on.',
+    },
+    source,
+    hazard: {
+      '0.2':
+        "One slip of the model ends a long job. Add MALFORMED_RESPONSE to the adapter's `retryPolicy.retryableCodes`.",
+      '0.1': undefined,
+    },
+    scene,
+    judge({ seen: { stock }, check, line }) {
+      const { end, calls, requests } = stock.garbledCall
+      check('outcome').equal(
+        [end?.error?.code ?? end?.kind, calls.map(({ code }) => code), requests.length],
+        line.pick({ '0.2': ['MALFORMED_RESPONSE', [], 1], '0.1': ['completed', ['INVALID_ARGS'], 2] }),
+      )
+    },
+    control: {
+      why: 'The arguments are JSON.',
+      given: { garbledCall: thenDone(callTool('look')) },
+      mustFail: ['outcome'],
+    },
+  }),
+
+  defineContract({
+    id: 'model/refusal',
+    claim: {
+      '0.2':
+        'On the stock adapter, a reply that stops as a `refusal` is reported as `MALFORMED_RESPONSE`, and is not retried.',
+      '0.1':
+        'On the stock adapter, a reply that the content filter stops ends the turn with `CONTENT_FILTER`, and is not retried.',
+    },
+    source,
+    hazard: {
+      '0.2': "The code blames the stream. Look for `stop reason refusal` in the error's message.",
+      '0.1': undefined,
+    },
+    scene,
+    judge({ seen: { stock }, check, line }) {
+      const { end, requests } = stock.refusing
+      check('outcome').equal(
+        [end?.error?.code, requests.length],
+        [line.pick({ '0.2': 'MALFORMED_RESPONSE', '0.1': 'CONTENT_FILTER' }), 1],
+      )
+      check('message').matches(
+        end?.error?.message,
+        line.pick({ '0.2': /stop reason refusal/, '0.1': /content_filter/ }),
+      )
+    },
+    control: {
+      why: 'The reply ends as any other.',
+      given: { refusing: ['I will not.'] },
+      mustFail: ['outcome', 'message'],
+    },
+  }),
+
+  defineContract({
+    id: 'model/failed-call-is-marked',
+    claim:
+      'On the Messages wire, the result of a call that failed is marked `is_error`, and that of a sound call is not.',
+    source,
+    scene,
+    judge({ seen, check, line }) {
+      const { failedCall, pieces } = line.stockWire === 'messages' ? seen.stock : seen.general
+      check('marks').equal(
+        [failedCall, pieces].map(({ requests }) => requests[1]?.results[0]?.isError),
+        [true, false],
+      )
+    },
+    control: { why: 'The call succeeds.', given: { failedCall: thenDone(callTool('look')) }, mustFail: ['marks'] },
+  }),
+
+  defineContract({
+    id: 'model/retries-count-per-step',
+    claim: 'On both adapters, each step has its own five retries, so a long turn outlives more failures than that.',
+    source: 'packages/llm/llm-retry/README.md',
+    scene,
+    judge({ seen, check }) {
+      for (const adapter of ADAPTERS) {
+        const run = seen[adapter].twiceUnlucky
+        check(adapter).equal([logged(run, 'llm/retry', 'retry'), run.final], [[1, 2, 3, 4, 1, 2, 3, 4], 'Done.'])
+      }
+    },
+    control: {
+      why: 'All eight failures fall in one step.',
+      given: { twiceUnlucky: thenDone(...Array(8).fill({ status: 500 })) },
+      mustFail: ['stock', 'general'],
     },
   }),
 ]

@@ -2,6 +2,7 @@ import { callTool, defineContract, defineScene } from 'dsh-kit'
 import type { ScriptInput } from 'dsh-kit/mock-llm'
 import { insert, markersRow, pluginRow } from '../../support/core/rows.ts'
 import { sessionEach, thenDone, toldModel } from '../../support/core/sessions.ts'
+import { notesOf } from '../../support/core/notes.ts'
 
 const source = 'packages/core/tools/README.md'
 const deploy = (text: unknown): ScriptInput => thenDone(callTool('deploy', { text }))
@@ -110,5 +111,35 @@ export default [
       given: { illTyped: deploy('deny') },
       mustFail: ['seen', 'refused-later'],
     },
+  }),
+
+  defineContract({
+    id: 'policy/unloadable-gate',
+    claim: {
+      '0.2':
+        'A policy plugin that fails to load is only left out: the call that it would deny runs, and the exit is 0.',
+      '0.1': 'A policy plugin that fails to load stops the boot, with exit 1, and no call runs.',
+    },
+    source: 'packages/boot/app-boot/README.md',
+    hazard: {
+      '0.2':
+        'Policy fails open. Have the gate provide a service, and add that to the `inject` of the row `agent-loop`, which is required.',
+      '0.1': undefined,
+    },
+    setup: { profile: 'bare', model: deploy('deny'), patches: [insert(markersRow('deploy'))] },
+    given: { firstLine: "import 'a-package-that-is-gone'" },
+    leavesOut: ['gate'],
+    async run({ dsh, given, check, line }) {
+      const gate = dsh.workspace.write(
+        'gate.mjs',
+        `${given.firstLine}\nexport * from '${pluginRow('policy/gate').name}'`,
+      )
+      const { exit } = await dsh.headless('Deploy.', { patches: [insert({ id: 'gate', name: gate })] })
+      check('outcome').equal(
+        { exit, ran: notesOf(dsh)('deploy') },
+        line.pick({ '0.2': { exit: 0, ran: ['deny'] }, '0.1': { exit: 1, ran: [] } }),
+      )
+    },
+    control: { why: 'The plugin loads.', given: { firstLine: '' }, mustFail: ['outcome'] },
   }),
 ]

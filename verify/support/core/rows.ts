@@ -12,7 +12,12 @@ export function pluginRow(plugin: `${string}/${string}`, config?: unknown): Row 
 
 /** The row for tools with these names, each of which notes that it ran. */
 export function markersRow(...names: string[]): Row {
-  return { id: `markers-${names[0]}`, name: moduleUrl('support/core/plugins/markers'), config: { names } }
+  return { ...supportRow('markers', { names }), id: `markers-${names[0]}` }
+}
+
+/** The row for a plugin of this folder. */
+export function supportRow(id: string, config?: unknown): Row {
+  return { id, name: moduleUrl(`support/core/plugins/${id}`), config }
 }
 
 export function insert(...rows: Row[]): Patch {
