@@ -4,7 +4,7 @@ import type { Launch } from '../home/options.ts'
 import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Run } from '../run.ts'
 import { ofType, type SessionEvent } from '../session/events.ts'
-import { readSessionLogs } from '../session/log.ts'
+import { readSessionLog, readSessionLogs } from '../session/log.ts'
 import { delegatedEvents } from '../session/nested-calls.ts'
 import { webCallsOf } from './web-calls.ts'
 import { type WebApp, webApp } from '../web/app.ts'
@@ -54,9 +54,17 @@ export async function attachWeb(instance: Instance, plan: Plan, child: Child): P
     const hasStarted = calls.resume && ofType(await history(sessionId), 'turn/start').length > 0
     await (hasStarted && calls.resume ? api(...calls.resume({ sessionId })).catch(create) : create())
   }
+  const logFiles = new Map<string, string>()
   async function history(sessionId: string): Promise<SessionEvent[]> {
-    if (!calls.history)
-      return readSessionLogs(instance.home.path).find(({ header }) => header.id === sessionId)?.events ?? []
+    if (!calls.history) {
+      // A turn's end is polled for, so once the session's log is found no other is read.
+      const file = logFiles.get(sessionId)
+      const log = file
+        ? readSessionLog(file)
+        : readSessionLogs(instance.home.path).find(({ header }) => header.id === sessionId)
+      if (log?.events.some(({ type }) => type === 'turn/start')) logFiles.set(sessionId, log.path)
+      return log?.events ?? []
+    }
     const { events } = await api<{ events: { event: SessionEvent }[] }>(...calls.history({ sessionId }))
     return events.map(({ event }) => event)
   }

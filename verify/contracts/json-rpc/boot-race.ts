@@ -12,11 +12,11 @@ export default defineContract({
   hazard: { '0.2': undefined, '0.1': "Have the server's row `inject` a service that your last row provides." },
   needs: ['json-rpc'],
   setup: withSlowRow('sdk-jsonrpc-server'),
-  given: { isSlow: true, hello: {} },
+  given: { isSlow: true },
   async run({ dsh, line, given, check }) {
     const { answeredEarly, offered } = await race(dsh, 'sdk', {
       isSlow: given.isSlow,
-      hello: { ...helloParams(dsh, line), ...given.hello },
+      hello: helloParams(dsh, line),
       async turn(wire, id) {
         const { error } = await wire.call(id, 'session/prompt', promptParams(id, 'Hi.'))
         if (!error) await wire.first('the turn', ({ params }) => params?.sessionId === id && params.status === 'idle')
@@ -26,7 +26,11 @@ export default defineContract({
     check('tool-offered').equal(offered, line.pick({ '0.2': [true, true], '0.1': [false, true] }))
   },
   control: {
-    '0.2': { why: 'The handshake is refused.', given: { hello: { provider: 'nobody' } }, mustFail: ['tool-offered'] },
+    '0.2': {
+      why: "The row's `apply` does not wait for its work.",
+      setup: withSlowRow('sdk-jsonrpc-server', { detached: true }),
+      mustFail: ['tool-offered'],
+    },
     '0.1': { why: 'The row is not slow.', given: { isSlow: false }, mustFail: ['answered-early', 'tool-offered'] },
   },
 })

@@ -15,8 +15,10 @@ see("slow", lambda: start(initialize_timeout_seconds=job["seconds"], shutdown_ti
 
 with DeepSeekHarness(**job["options"]) as harness:
     pid = int(open("pid").read())
-    os.kill(pid, signal.SIGKILL if job["kills"] else signal.SIGCONT)
-    see("killed", lambda: harness.run("Hi."))
+    def kill(notification):
+        if job.pop("kills", False):
+            os.kill(pid, signal.SIGKILL)
+    see("killed", lambda: harness.run("Hi.", on_notification=kill))
 see("provider", lambda: start(provider=job["provider"]))
 `
 
@@ -25,13 +27,31 @@ const NOTE_PID =
 
 /** Four starts that must fail, and a runtime that is killed. */
 const refused = defineScene({
-  setup: { model: () => 'Hi.', files: { 'empty.yml': '[]' } },
+  setup: { files: { 'empty.yml': '[]' } },
   given: { profile: 'nope', patch: 'missing.yml', seconds: 0.01, provider: 'nobody', kills: true },
   async play({ dsh, given }) {
+    dsh.model.script([{ text: 'Hi.', hang: given.kills }])
     const options = await optionsFor(dsh, { profile: 'bare', plugins: [dsh.workspace.write('pid.mjs', NOTE_PID)] })
-    return runOfficial(dsh, PROGRAM, { ...given, options })
+    // The SDK may wait this long for a process that has already failed.
+    return runOfficial(dsh, PROGRAM, { ...given, options: { ...options, shutdown_timeout_seconds: 1 } })
   },
 })
+
+const ONE_RUN = `
+def run():
+    with DeepSeekHarness(**job) as harness:
+        return harness.run("Hi.")
+
+see("run", run)
+`
+
+const POLICY = `
+import { writeFileSync } from 'node:fs'
+export function apply(ctx, { throws }) {
+  writeFileSync('policy.txt', throws ? 'threw' : 'started')
+  if (throws) throw new Error('not today')
+}
+`
 
 const CLOSED = 'deepseek_harness.TransportClosedError'
 const classOf = (outcome: JsonObject): unknown => outcome.raised ?? 'nothing raised'
@@ -85,7 +105,7 @@ export default [
 
   defineContract({
     id: 'python/official-dead-runtime',
-    claim: 'Once the runtime has been killed, a run of the official SDK raises `TransportClosedError`.',
+    claim: 'When the runtime is killed in the middle of a run, the official SDK raises `TransportClosedError`.',
     source,
     needs: ['python-sdk'],
     scene: refused,
@@ -93,5 +113,24 @@ export default [
       check('class').equal(classOf(killed), CLOSED)
     },
     control: { why: 'The runtime is left alive.', given: { kills: false }, mustFail: ['class'] },
+  }),
+
+  defineContract({
+    id: 'python/official-broken-row',
+    claim: 'A patched-in row that throws as it starts raises nothing in the official SDK: runs go on without it.',
+    source,
+    hazard: 'A policy plugin can be missing unnoticed. Start with a run that shows it at work.',
+    needs: ['python-sdk'],
+    setup: { model: ['Hi.'] },
+    leavesOut: ['policy'],
+    given: { throws: true },
+    async run({ dsh, given, check }) {
+      const policy = { use: dsh.workspace.write('policy.mjs', POLICY), config: given }
+      const options = await optionsFor(dsh, { profile: 'bare', plugins: [policy] })
+      const { run } = await runOfficial(dsh, ONE_RUN, options)
+      check('row').equal(dsh.workspace.read('policy.txt'), 'threw')
+      check('run').equal(run.raised ?? run.finish_reason, 'completed')
+    },
+    control: { why: 'The row is sound.', given: { throws: false }, mustFail: ['row'] },
   }),
 ]

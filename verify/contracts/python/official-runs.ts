@@ -30,12 +30,9 @@ const { CALLERS_OWN, GIVEN } = process.env
 writeFileSync(new URL('process.json', import.meta.url), JSON.stringify({ cwd: process.cwd(), env: [CALLERS_OWN, GIVEN] }))
 `
 
-const NOTE = `import fs from 'node:fs'; const note = (text) => fs.writeFileSync(new URL('second.txt', import.meta.url), text)`
-
-const patchWith = (greeting: string, second: string): string => `
+const patchWith = (greeting: string): string => `
 - insert:
     - { id: greet, name: ./greet.mjs, config: { greeting: ${greeting} } }
-    - { id: second, name: ./${second}.mjs }
 `
 
 const rules = [
@@ -54,11 +51,8 @@ const worked = defineScene({
       'project/inner/notes.txt': '',
       'runtime/notes.txt': '',
       'patches/greet.mjs': ROW,
-      'patches/broken.mjs': `${NOTE}; note('imported'); throw new Error('not today')`,
-      'patches/sound.mjs': `${NOTE}; export const apply = () => note('applied')`,
     },
   },
-  leavesOut: ['second'],
   given: {
     firstHasHome: false,
     task: 'Greet Ada.',
@@ -67,13 +61,12 @@ const worked = defineScene({
     lastTask: 'Fail.',
     moveTo: 'inner',
     greeting: 'Ahoy',
-    secondRow: 'broken',
     options: { cwd: 'project', runtime_cwd: 'runtime' } as object,
     env: { GIVEN: 'given' } as object,
   },
   async play({ dsh, given }) {
     const { workspace } = dsh
-    workspace.write('patches/mine.yml', patchWith(given.greeting, given.secondRow))
+    workspace.write('patches/mine.yml', patchWith(given.greeting))
     const base = await optionsFor(dsh)
     const patches = [...base.patches, 'patches/mine.yml']
     const options = { ...base, ...given.options, patches, env: { ...base.env, ...given.env } }
@@ -83,7 +76,6 @@ const worked = defineScene({
       process: JSON.parse(workspace.read('patches/process.json') ?? '{}'),
       stored: dsh.sessions().map(({ header }) => header),
       usersOwnHome: dsh.userHome.has('.dsh'),
-      second: workspace.read('patches/second.txt'),
       requests: dsh.model.requests,
       at: (folder: string): string => workspace.at(folder),
     }
@@ -200,20 +192,6 @@ export default [
       check('model-told').equal(requests[1]?.results[0]?.text, 'Ahoy, Ada!')
     },
     control: { why: 'The patch sets another greeting.', given: { greeting: 'Hi' }, mustFail: ['model-told'] },
-  }),
-
-  defineContract({
-    id: 'python/official-broken-row',
-    claim: 'A patched-in row that throws while it loads raises nothing in the official SDK: runs go on without it.',
-    source: CLIENT_SOURCE,
-    hazard: 'A policy plugin can be missing unnoticed. Start with a run that shows it at work.',
-    needs: ['python-sdk'],
-    scene: worked,
-    judge({ seen: { seen, second }, check }) {
-      check('row').equal(second, 'imported')
-      check('run').equal(seen.first.finish_reason, 'completed')
-    },
-    control: { why: 'The row is sound.', given: { secondRow: 'sound' }, mustFail: ['row'] },
   }),
 
   defineContract({

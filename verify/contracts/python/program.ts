@@ -10,7 +10,10 @@ export async function runPython(
   program: { python: string; source: string; input: object; env?: Launch['env'] },
 ): Promise<JsonObject> {
   const { python, source, input, env } = program
-  const child = dsh.spawn({ command: python, args: ['-c', source], env }, { stdin: JSON.stringify(input) })
+  const child = dsh.spawn(
+    { command: python, args: [dsh.userHome.write('program.py', source)], env },
+    { stdin: JSON.stringify(input) },
+  )
   const { exit, stdout, stderr } = await child.exited()
   if (exit !== 0) throw new Error(`Python exited with code ${exit}:\n${stderr.slice(-2000)}`)
   return JSON.parse(stdout)
@@ -61,7 +64,7 @@ export async function optionsFor(dsh: Dsh, launch: Launch = {}): Promise<Options
     patches: args.filter((_arg, index) => args[index - 1] === '--patch'),
     env: { NODE_OPTIONS, NODE_COMPILE_CACHE, DSH_KIT_SETTINGS },
     initialize_timeout_seconds: 3600,
-    shutdown_timeout_seconds: 3600,
+    shutdown_timeout_seconds: 10,
   }
 }
 

@@ -8,10 +8,10 @@ import { Wire } from './wire.ts'
 const GRACE_MS = 300
 
 /** Where DSH ships no profile for the server, the kit's row for it loses its `inject`. */
-export function withSlowRow(serverRow: string): (line: Line) => DshOptions {
-  const plugins = [join(import.meta.dirname, 'plugins', `slow-greet${extname(import.meta.filename)}`)]
+export function withSlowRow(serverRow: string, config?: { detached: boolean }): (line: Line) => DshOptions {
+  const use = join(import.meta.dirname, 'plugins', `slow-greet${extname(import.meta.filename)}`)
   return ({ shipsSdkProfiles }) => ({
-    plugins,
+    plugins: [{ use, config }],
     model: () => 'Hi.',
     ...(!shipsSdkProfiles && { profile: 'bare', patches: [[{ id: serverRow, inject: [] }]] }),
   })

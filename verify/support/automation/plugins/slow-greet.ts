@@ -8,7 +8,13 @@ import { apply as addGreet } from './greet.ts'
 export const name = 'slow-greet'
 export const inject = ['tools', 'llm', 'agentLoop']
 
-export async function apply(ctx: Context): Promise<void> {
+/** With `detached`, the loader takes the row for loaded while it still waits. */
+export async function apply(ctx: Context, { detached = false } = {}): Promise<void> {
+  const loading = load(ctx)
+  if (!detached) await loading
+}
+
+async function load(ctx: Context): Promise<void> {
   // Only this row is to be late, so it first lets the adapter load.
   while (ctx.llm.listProviders().length === 0) await pause(10)
   writeFileSync('loading', '')
