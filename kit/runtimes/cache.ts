@@ -30,6 +30,18 @@ export function cachedFolder(name: string, part: Placement['part'] = 'runtimes')
   return join(cacheDir(), part, name)
 }
 
+/** The first release of the kit left its folders private. Their owner opens them on the next use. */
+export function isCached(folder: string): boolean {
+  if (!existsSync(folder)) return false
+  const { mode, uid } = statSync(folder)
+  try {
+    if ((mode & 0o777) === 0o700 && uid === process.getuid?.()) chmodSync(folder, 0o755)
+  } catch {
+    // A cache may be read-only.
+  }
+  return true
+}
+
 /** The cached folder `name`. A missing one is built aside and renamed into place, under a lock. */
 export async function cached(
   name: string,
@@ -37,7 +49,7 @@ export async function cached(
   { part = 'runtimes', roomBytes = ROOM_BYTES }: Placement = {},
 ): Promise<string> {
   const target = cachedFolder(name, part)
-  if (existsSync(target)) return target
+  if (isCached(target)) return target
   await amend(target, async () => {
     if (!existsSync(target)) await buildAside(target, roomBytes, build)
   })

@@ -1,11 +1,12 @@
-import { copyFileSync, existsSync } from 'node:fs'
+import { copyFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../files/errors.ts'
-import { cached, runtimesFolder } from './cache.ts'
+import { cached, isCached, runtimesFolder } from './cache.ts'
 import { digestOf, LOCKED, LOCKED_FROM_NPM, lockFile } from './locks.ts'
 import { npm } from './npm.ts'
 import { DSH_PACKAGE } from './packages.ts'
 import { withProgress } from './progress.ts'
+import { readProvenance } from './provenance.ts'
 
 export { LOCKED }
 
@@ -17,8 +18,9 @@ export function lockedFolder(version: string): string {
 /** The folder of a runtime that `runtime/` locks, installed on first use. */
 export async function installLocked(version: string = LOCKED_FROM_NPM): Promise<string> {
   if (!LOCKED.includes(version)) throw new InputError(`DSH ${version} is not locked. These are: ${LOCKED.join(', ')}.`)
-  if (existsSync(lockedFolder(version))) return lockedFolder(version)
   if (version === LOCKED_FROM_NPM) return installFromNpm(version)
+  const folder = lockedFolder(version)
+  if (isCached(folder) && readProvenance(folder).lacks.length === 0) return folder
   const { installLockedWheel } = await import('./wheel/install.ts')
   return installLockedWheel(lockedName(version))
 }

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import semver from 'semver'
 import { EnvironmentError, InputError } from '../../files/errors.ts'
-import { runtimesFolder } from './cache.ts'
+import { cachedFolder, isCached } from './cache.ts'
 import { installLocked } from './install-locked.ts'
 import { installVersion, versionOfTag } from './install-version.ts'
 import { LOCKED, WHEEL_LOCK } from './locks.ts'
@@ -32,8 +30,7 @@ async function fromWheel(version: string): Promise<string> {
 }
 
 async function fromEither(version: string): Promise<string> {
-  const isCached = (name: string): boolean => existsSync(join(runtimesFolder(), name))
-  if (!isCached(version) && isCached(`pypi-${version}`)) return fromWheel(version)
+  if (!isCached(cachedFolder(version)) && isCached(cachedFolder(`pypi-${version}`))) return fromWheel(version)
   try {
     return await installVersion(version)
   } catch (ofNpm) {

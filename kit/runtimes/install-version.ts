@@ -1,13 +1,13 @@
 // DSH's own ranges are carets, so a plain install of an old version takes today's Cordis and does not boot.
 // The cure is to install from the registry as it stood on that version's day.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import semver from 'semver'
 import { EnvironmentError } from '../../files/errors.ts'
 import { didYouMean } from '../../files/nearest.ts'
 import { type TempFolder, tempFolder } from '../process/temp.ts'
 import { ADD_ONS } from './add-ons.ts'
-import { cached, runtimesFolder } from './cache.ts'
+import { cached, cachedFolder, isCached } from './cache.ts'
 import { npm } from './npm.ts'
 import { DSH_PACKAGE, findPackage, type Manifest, SCOPE } from './packages.ts'
 import { withProgress } from './progress.ts'
@@ -37,7 +37,7 @@ function refuse(wanted: string, published: Published): never {
 
 /** The folder of a DSH version from npm. A cached version needs no network. */
 export async function installVersion(version: string): Promise<string> {
-  if (existsSync(join(runtimesFolder(), version))) return join(runtimesFolder(), version)
+  if (isCached(cachedFolder(version))) return cachedFolder(version)
   const published = await lookUp(DSH_PACKAGE, `find ${DSH_PACKAGE}@${version}`)
   if (!published.versions.includes(version)) refuse(version, published)
   const before = new Date(Date.parse(published.time[version] ?? new Date().toISOString()) + DAY_MS)

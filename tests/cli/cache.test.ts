@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs'
+import { chmodSync, readdirSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { BIN, dshKit, scratch } from '../support/cli.ts'
+import { dshFiles } from '../support/package-index.ts'
 import { canMount, onSmallDisk } from '../support/small-disk.ts'
 
 test("it shows what the kit installed, and clears that and nothing of the user's", async () => {
@@ -9,6 +10,14 @@ test("it shows what the kit installed, and clears that and nothing of the user's
   expect((await dshKit(['cache'], { env })).stdout).toMatch(/2 MiB {2}runtimes\/0\.1\.0/)
   expect((await dshKit(['cache', 'clear'], { env })).exitCode).toBe(0)
   expect(readdirSync(cache.path)).toEqual(['notes.txt'])
+})
+
+test('a runtime that an earlier kit left private is opened to other users', async () => {
+  using cache = scratch()
+  for (const [name, content] of Object.entries(dshFiles('9.0.0'))) cache.write(`runtimes/9.0.0/${name}`, content)
+  chmodSync(cache.at('runtimes/9.0.0'), 0o700)
+  const { stdout } = await dshKit(['cache', 'install', '9.0.0'], { env: { DSH_KIT_CACHE: cache.path } })
+  expect(statSync(stdout).mode & 0o777).toBe(0o755)
 })
 
 test('a cache that cannot be written exits 3 with the cure', async () => {

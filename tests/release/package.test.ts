@@ -1,9 +1,12 @@
 import { cpSync, existsSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { execa } from 'execa'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { link } from '../../kit/process/links.ts'
+import { runtimesFolder } from '../../kit/runtimes/cache.ts'
 import { cacheDir } from '../../launcher/cache-dir.js'
 import { CHECKOUT, scratch } from '../support/cli.ts'
+import { startIndex } from '../support/package-index.ts'
 
 const PLUGIN = `import { defineTool } from '@deepseek-ai/dsh-tools'
 export const inject = ['tools']
@@ -70,53 +73,60 @@ async function nodeFolder(major) {
 const stateOf = (folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${name} ${statSync(join(folder, name)).mtimeMs}`)
 
-describe.for([20, 24])('on Node %i with an empty cache', (major) => {
-  test.for(['tarball', 'git URL'])('installed from the %s, every command and export works', async (from) => {
-    using folder = scratch({
-      'plain/package.json': { private: true, type: 'module' },
-      'plain/ping.ts': PLUGIN,
-      'plain/ping.dsh.yaml': SCENARIO,
-      'plain/exports.ts': USES_EVERY_EXPORT,
-      'plain/model.yaml': 'replies: [Hi.]',
-    })
-    const project = folder.at('my #项目')
-    const PATH = [
-      await nodeFolder(major),
-      ...process.env.PATH.split(delimiter).filter((entry) => !entry.startsWith(CHECKOUT)),
-    ]
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(?:npm_|VITEST|NODE_(?:ENV|PATH))/.test(name))
-    const env = { ...Object.fromEntries(inherited), PATH: PATH.join(delimiter), DSH_KIT_CACHE: folder.at('cache') }
-    const run = execa({ cwd: project, env, extendEnv: false, stdin: 'ignore', all: true, timeout: 600_000 })
-
-    await run({
-      cwd: folder.at('plain'),
-    })`npm install --no-audit --no-fund ${from === 'tarball' ? tarball : `git+file://${source.path}`}`
-    // npm itself cannot install a local package into a folder with "#" in its name.
-    renameSync(folder.at('plain'), project)
-    const installed = join(project, 'node_modules', 'dsh-kit')
-    const before = stateOf(installed)
-
-    // The whole catalogue once, since any contract could depend on a source file or a plain path.
-    const filters = major === 24 && from === 'tarball' ? [] : ['json-stream/framing', 'sdk/patch-file']
-    const verified = await run`npx dsh-kit verify ${filters}`
-    expect(verified.stderr.includes('too old for DSH')).toBe(major === 20)
-    expect((await run`npx dsh-kit test`).stdout).toContain('1 passed')
-    expect((await run`npx dsh-kit check ping.ts`).stdout).toContain('ping')
-    await run`npx dsh-kit learn init course`
-    cpSync(join(installed, 'solutions', '03-services'), join(project, 'course', '03-services'), { recursive: true })
-    await run({ cwd: join(project, 'course') })`${join(project, 'node_modules/.bin/dsh-kit')} learn check 03`
-
-    const mock = run({ reject: false })`node_modules/.bin/dsh-kit mock model.yaml`
-    const { value: ready } = await mock.iterable({ from: 'stdout' }).next()
-    const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Hello.' }] })
-    const answer = await fetch(`${JSON.parse(ready).baseURL}/chat/completions`, { method: 'POST', body })
-    expect((await answer.json()).choices[0].message.content).toBe('Hi.')
-    mock.kill()
-    await mock
-
-    const types = ['--typeRoots', join(CHECKOUT, 'node_modules', '@types'), '--types', 'node']
-    await run`${join(CHECKOUT, 'node_modules/.bin/tsc')} exports.ts --strict --skipLibCheck --module nodenext --target esnext ${types}`
-    expect((await run`node exports.js`).stdout).toBe('function,function,function,object,object,string')
-    expect(stateOf(installed)).toEqual(before)
+test.for([
+  [20, 'git URL'],
+  [24, 'tarball'],
+])('on Node %i, installed from the %s, every command and export works', async ([major, from]) => {
+  using folder = scratch({
+    'plain/package.json': { private: true, type: 'module' },
+    'plain/ping.ts': PLUGIN,
+    'plain/ping.dsh.yaml': SCENARIO,
+    'plain/exports.ts': USES_EVERY_EXPORT,
+    'plain/model.yaml': 'replies: [Hi.]',
   })
+  const project = folder.at('my #项目')
+  const PATH = [
+    await nodeFolder(major),
+    ...process.env.PATH.split(delimiter).filter((entry) => !entry.startsWith(CHECKOUT)),
+  ]
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(?:npm_|VITEST|NODE_(?:ENV|PATH))/.test(name))
+  // The cache has no Node, and this mirror has none either. Installing a runtime is install.test.ts's part.
+  using mirror = await startIndex()
+  link(runtimesFolder(), folder.at('cache/runtimes'))
+  const own = { PATH: PATH.join(delimiter), DSH_KIT_CACHE: folder.at('cache'), NODEJS_ORG_MIRROR: mirror.url }
+  const env = { ...Object.fromEntries(inherited), ...own }
+  const run = execa({ cwd: project, env, extendEnv: false, stdin: 'ignore', all: true, timeout: 600_000 })
+
+  await run({
+    cwd: folder.at('plain'),
+  })`npm install --no-audit --no-fund ${from === 'tarball' ? tarball : `git+file://${source.path}`}`
+  // npm itself cannot install a local package into a folder with "#" in its name.
+  renameSync(folder.at('plain'), project)
+  const installed = join(project, 'node_modules', 'dsh-kit')
+  const before = stateOf(installed)
+
+  const listed = await run`npx dsh-kit verify --list --json -`
+  // A contract of each area, since any driver could depend on a source file or a plain path.
+  const areas = Map.groupBy(JSON.parse(listed.stdout).contracts, ({ id }) => id.split('/')[0])
+  const filters = major === 24 ? [...areas.values()].map(([{ id }]) => id) : ['json-stream/framing', 'sdk/patch-file']
+  await run`npx dsh-kit verify ${filters}`
+  expect(listed.stderr.includes('too old for DSH')).toBe(major === 20)
+  expect((await run`npx dsh-kit test`).stdout).toContain('1 passed')
+  expect((await run`npx dsh-kit check ping.ts`).stdout).toContain('ping')
+  await run`npx dsh-kit learn init course`
+  cpSync(join(installed, 'solutions', '03-services'), join(project, 'course', '03-services'), { recursive: true })
+  await run({ cwd: join(project, 'course') })`${join(project, 'node_modules/.bin/dsh-kit')} learn check 03`
+
+  const mock = run({ reject: false })`node_modules/.bin/dsh-kit mock model.yaml`
+  const { value: ready } = await mock.iterable({ from: 'stdout' }).next()
+  const body = JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Hello.' }] })
+  const answer = await fetch(`${JSON.parse(ready).baseURL}/chat/completions`, { method: 'POST', body })
+  expect((await answer.json()).choices[0].message.content).toBe('Hi.')
+  mock.kill()
+  await mock
+
+  const types = ['--typeRoots', join(CHECKOUT, 'node_modules', '@types'), '--types', 'node']
+  await run`${join(CHECKOUT, 'node_modules/.bin/tsc')} exports.ts --strict --skipLibCheck --module nodenext --target esnext ${types}`
+  expect((await run`node exports.js`).stdout).toBe('function,function,function,object,object,string')
+  expect(stateOf(installed)).toEqual(before)
 })

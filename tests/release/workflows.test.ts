@@ -39,6 +39,11 @@ test.each(readdirSync(EXAMPLES))(
   },
 )
 
+test("actionlint accepts the kit's own workflow", async () => {
+  const workflow = readFileSync(join(CHECKOUT, '.github', 'workflows', 'tests.yml'), 'utf8')
+  expect(await lint(workflow)).toEqual({ exitCode: 0, all: '' })
+})
+
 // actionlint does not look into a composite action's steps, so they are given to it as a job.
 test("actionlint accepts the action's steps", async () => {
   const typed = Object.fromEntries(Object.keys(inputs).map((name) => [name, { type: 'string' }]))

@@ -4,9 +4,10 @@ import { dirname, join, relative } from 'node:path'
 import { EnvironmentError } from '../../../files/errors.ts'
 import type { TempFolder } from '../../process/temp.ts'
 import { WHEEL_LOCK } from '../locks.ts'
-import { DSH_PACKAGE, type InstalledPackage, SCOPE } from '../packages.ts'
+import { type InstalledPackage, SCOPE } from '../packages.ts'
 import type { Report } from '../progress.ts'
 import { type Provenance, readProvenance, writeProvenance } from '../provenance.ts'
+import { NotServedError } from './find.ts'
 import { copyProgram, findWithin, packagesBelow } from './mend.ts'
 import { fromLender, fromNpm } from './sources.ts'
 
@@ -43,7 +44,7 @@ const ADD_ONS: AddOn[] = [
   { names: ['dsh-hook-protocol', 'dsh-hooks-claude-code', 'dsh-hooks-codex'], borrow: ofLender },
 ]
 
-/** What cannot be had ends the install if `strict`. Otherwise it is noted, and the runtime works without it. */
+/** What cannot be had is noted, and the runtime works without it. If `strict`, a failed download ends the install. */
 export async function complete(
   tree: string,
   dsh: InstalledPackage,
@@ -53,7 +54,7 @@ export async function complete(
   const lacks: string[] = []
   const attempt = (what: string, step: Promise<void>): Promise<void> =>
     step.catch((error: unknown) => {
-      if (strict || !(error instanceof EnvironmentError)) throw error
+      if (!(error instanceof (strict ? NotServedError : EnvironmentError))) throw error
       lacks.push(`This DSH is without ${what} for now: ${error.message}`)
     })
   report('adding what the wheel leaves out')
@@ -110,7 +111,7 @@ function copyPackage(job: Job, source: string, found: InstalledPackage | undefin
   for (const name of Object.keys(found.manifest.dependencies ?? {})) {
     const wanted = findWithin(source, name, found.folder)
     const present = findWithin(job.tree, name, target)
-    const own = name.startsWith(SCOPE) && name !== DSH_PACKAGE && findWithin(job.tree, name, job.dsh.folder)
+    const own = name.startsWith(SCOPE) && findWithin(job.tree, name, job.dsh.folder)
     if (present && (own || present.manifest.version === wanted?.manifest.version)) continue
     if (own) copyPackage(job, job.tree, own, job.tree)
     else copyPackage(job, source, wanted, present ? target : job.tree)

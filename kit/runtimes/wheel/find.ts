@@ -7,6 +7,9 @@ import { asSemver, runsOn } from '../pypi/wheel-name.ts'
 const PROJECT = 'deepseek-harness-runtime-bin'
 const MACHINE = `${process.platform}-${process.arch}`
 
+/** The index answered, and has no such wheel. */
+export class NotServedError extends EnvironmentError {}
+
 /** This machine's wheel of a DSH version, or of `latest`. With `locked`, only a file that it names, held to its hash. */
 export async function findWheel(version: string, locked?: WheelHashes): Promise<Wheel> {
   const isWanted = (wheel: Wheel): boolean =>
@@ -15,7 +18,7 @@ export async function findWheel(version: string, locked?: WheelHashes): Promise<
   const versions = semver.sort([...new Set(usable.flatMap((wheel) => semver.valid(asSemver(wheel.version)) ?? []))])
   const wheel = usable.find(version === 'latest' ? (each) => asSemver(each.version) === versions.at(-1) : isWanted)
   if (wheel) return { ...wheel, sha256: locked?.[wheel.filename] ?? wheel.sha256 }
-  throw new EnvironmentError(
+  throw new NotServedError(
     `the package index has no ${locked ? 'locked ' : ''}wheel of ${PROJECT} ${version} for ${MACHINE}. ` +
       `It has: ${versions.slice(-10).join(', ') || 'none'}.`,
   )
