@@ -9,7 +9,7 @@ import { type Subject, subjectOf } from '../kit/check/subject.ts'
 import { readPatch } from '../kit/harness/home/patch-rows.ts'
 import { commandLine } from '../kit/process/command.ts'
 import { readPackage } from '../kit/runtimes/packages.ts'
-import { warningsAbout } from '../kit/runtimes/summary.ts'
+import { summarize } from '../kit/runtimes/summary.ts'
 import { rememberSecrets } from '../kit/secrets/redact.ts'
 import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
 import { profileOption } from './profile-option.ts'
@@ -101,7 +101,7 @@ async function check(plugins: Plugin[], options: Options): Promise<number> {
         first ??= added && { added, version }
       },
     }).finally(progress.stop)
-    return { runtime: { version, node: process.versions.node, notes: warningsAbout(runtime) }, ...run }
+    return { runtime: summarize(runtime), ...run }
   })
 
   const exitCode = finishReports(runs, options)

@@ -7,7 +7,7 @@ import { counted, hanging, oneLine } from '../files/text.ts'
 import { redactDeep } from '../kit/secrets/redact.ts'
 import { profileOption } from './profile-option.ts'
 import { say } from './reporting.ts'
-import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime, sayAdditions } from './runtime-option.ts'
 
 const HELP = `
 It boots DSH with the patches, so their plugins run with your rights. It takes no turn.
@@ -27,10 +27,17 @@ export function define(command: Command): void {
   addRuntimeOptions(command)
   command.addHelpText('after', HELP).action(async (paths: string[], options: RuntimeOptions & { profile?: string }) => {
     const files = readPatchFiles(paths)
-    const examination = await onRuntime(options, (runtime) => examine(runtime, files, options.profile), {
-      stance: 'newest',
-      plugins: files.map(({ path }) => path),
-    })
+    const examination = await onRuntime(
+      options,
+      (runtime) => {
+        sayAdditions(runtime)
+        return examine(runtime, files, options.profile)
+      },
+      {
+        stance: 'newest',
+        plugins: files.map(({ path }) => path),
+      },
+    )
     const names = files.map(({ path }) => shownPath(path))
     say((paint) => render(redactDeep(examination), names, paint))
     process.exitCode = examination.faults.length > 0 ? 1 : 0

@@ -9,7 +9,7 @@ import { parseYaml } from '../files/yaml-file.ts'
 import { record, type Recording } from '../kit/record/record.ts'
 import { checkWritable } from '../kit/report/targets.ts'
 import { redact } from '../kit/secrets/redact.ts'
-import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime, sayAdditions } from './runtime-option.ts'
 import { findingText } from '../kit/report/wording.ts'
 import { BrokenPlugin } from '../kit/record/rehearsal.ts'
 
@@ -57,6 +57,7 @@ async function recordLog(path: string, options: RecordOptions): Promise<number> 
   return onRuntime(
     options,
     async (runtime) => {
+      sayAdditions(runtime)
       try {
         const recording = await record(log, plugins, runtime.version, out ? dirname(resolve(out)) : process.cwd())
         if (out) writeText(out, recording.text)

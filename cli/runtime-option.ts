@@ -56,6 +56,11 @@ export function chosen(question: Question): string[] {
   return all
 }
 
+/** For a command whose output has no summary to say it in. */
+export function sayAdditions({ additions }: Runtime): void {
+  if (additions.length > 0) console.error(`dsh-kit: note: ${additions.join(' ')}`)
+}
+
 function positiveNumber(text: string): number {
   if (Number(text) > 0 && Number(text) <= 86_400) return Number(text)
   throw new InvalidArgumentError('Give a number of seconds above 0, up to 86400.')

@@ -7,7 +7,7 @@ import { endingOf } from '../kit/harness/run.ts'
 import { InputError } from '../files/errors.ts'
 import type { ScriptInput, Wire } from '../mock-llm/index.ts'
 import { loadScript } from '../mock-llm/script/load.ts'
-import { addRuntimeOptions, type RuntimeOptions, onRuntime } from './runtime-option.ts'
+import { addRuntimeOptions, type RuntimeOptions, onRuntime, sayAdditions } from './runtime-option.ts'
 import { notesOnLoan, usesIn } from '../kit/harness/home/add-ons.ts'
 import { diagnoseBoot } from '../kit/diagnose/index.ts'
 import { findingText } from '../kit/report/wording.ts'
@@ -48,7 +48,8 @@ export function define(command: Command): void {
 
     return onRuntime(
       options,
-      async () => {
+      async (runtime) => {
+        sayAdditions(runtime)
         const dsh = await openDsh({ model, wire: options.wire })
         try {
           process.exitCode = await runInside(dsh, program)

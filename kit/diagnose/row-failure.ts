@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { fileOfRow } from '../harness/boot/layers.ts'
 import { complaintOf } from '../harness/complaints.ts'
@@ -123,10 +123,12 @@ function syntaxError({ id, name, error, trace, file }: Failure, ending: Ending, 
 
 /** DSH's trace has no line for a syntax error in an ES module. Node's parser gives it, and runs nothing. */
 function placeByParser(suspects: string[], error: string): string | undefined {
-  for (const file of new Set(suspects.filter(existsSync))) {
-    const options = { encoding: 'utf8', env: {}, timeout: CHECK_SYNTAX_MS } as const
-    const { stderr } = spawnSync(process.execPath, ['--check', file], options)
-    if (stderr.includes(error)) return placeIn(stderr)
+  for (const file of new Set(suspects.filter((path) => /\.m?js$/.test(path) && existsSync(path)))) {
+    // From stdin, since for a file in a package with no "type" the check finds nothing.
+    const options = { input: readFileSync(file), encoding: 'utf8', env: {}, timeout: CHECK_SYNTAX_MS } as const
+    const { stderr } = spawnSync(process.execPath, ['--check', '--input-type=module'], options)
+    const line = /^\[stdin\]:(\d+)/m.exec(stderr)?.[1]
+    if (line && stderr.includes(error)) return `${shownPlace(file)}:${line}`
   }
   return undefined
 }
