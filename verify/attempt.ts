@@ -14,7 +14,7 @@ import { redact } from '../kit/secrets/redact.ts'
 import { loanOf, usesIn } from '../kit/harness/home/add-ons.ts'
 import { endingOf } from '../kit/harness/run.ts'
 
-/** What a playing leaves for the report, whether or not it got to its end. */
+/** What a run of a scene leaves for the report, whether or not it got to its end. */
 interface Trace {
   error?: string
   standIn: boolean
@@ -28,10 +28,10 @@ interface Trace {
 }
 
 export type Attempt = Trace & { checks: Check[] }
-type Playing = Trace & { seen?: unknown; rows: Check[] }
+type SceneRun = Trace & { seen?: unknown; rows: Check[] }
 
-/** The scenes played so far in one round. */
-export type Playings = Map<unknown, Promise<Playing>>
+/** The scenes run so far in one round. */
+export type SceneRuns = Map<unknown, Promise<SceneRun>>
 
 /** A scene waits several times, each wait under its own deadline. This one is for code that waits with none. */
 const WAITS_PER_SCENE = 5
@@ -40,14 +40,14 @@ const WAITS_PER_SCENE = 5
 export async function attempt(
   line: Line,
   contract: Contract,
-  options: { playings: Playings; peers: Contract[] } | 'control',
+  options: { sceneRuns: SceneRuns; peers: Contract[] } | 'control',
 ): Promise<Attempt> {
   const control = options === 'control' ? contract.control : undefined
   const { check, checks } = collectChecks()
   if ('run' in contract) {
     const scene: Scene<object, void> = { ...contract, play: (context) => contract.run({ ...context, check }) }
-    const playing = await play(line, scene, contract.defaults, control, () => checks.every(({ ok }) => ok))
-    return withRows({ ...playing, checks })
+    const sceneRun = await runScene(line, scene, contract.defaults, control, () => checks.every(({ ok }) => ok))
+    return withRows({ ...sceneRun, checks })
   }
 
   const judge = (judged: Contract, seen: unknown): Pick<Attempt, 'checks' | 'error'> => {
@@ -59,16 +59,16 @@ export async function attempt(
       return { checks: collected.checks, error: messageOf(error) }
     }
   }
-  const { playings, peers } = options === 'control' ? { playings: new Map() as Playings, peers: [] } : options
+  const { sceneRuns, peers } = options === 'control' ? { sceneRuns: new Map() as SceneRuns, peers: [] } : options
   const allHold = (seen: unknown): boolean => peers.every((peer) => passed(judge(peer, seen)))
-  const pending = playings.get(contract.scene) ?? play(line, contract.scene, contract.defaults, control, allHold)
-  playings.set(contract.scene, pending)
-  const playing = await pending
-  return withRows({ ...playing, ...(playing.error === undefined ? judge(contract, playing.seen) : { checks }) })
+  const pending = sceneRuns.get(contract.scene) ?? runScene(line, contract.scene, contract.defaults, control, allHold)
+  sceneRuns.set(contract.scene, pending)
+  const sceneRun = await pending
+  return withRows({ ...sceneRun, ...(sceneRun.error === undefined ? judge(contract, sceneRun.seen) : { checks }) })
 }
 
-function withRows(played: Playing & Attempt): Attempt {
-  return { ...played, checks: [...played.checks, ...played.rows] }
+function withRows(attempted: SceneRun & Attempt): Attempt {
+  return { ...attempted, checks: [...attempted.checks, ...attempted.rows] }
 }
 
 /** Where a broken row is only left out, a claim about it could hold with the row not even loaded. */
@@ -88,13 +88,13 @@ export function passed({ checks, error }: Pick<Attempt, 'checks' | 'error'>): bo
   return error === undefined && checks.length > 0 && checks.every(({ ok }) => ok)
 }
 
-async function play(
+async function runScene(
   line: Line,
   scene: Scene<object, unknown>,
   defaults: DshOptions | undefined,
   control: Control<object> | undefined,
   holds: (seen: unknown) => boolean,
-): Promise<Playing> {
+): Promise<SceneRun> {
   const optionsOf = (setup: Setup = {}): DshOptions => (typeof setup === 'function' ? setup(line) : setup)
   let dsh
   try {

@@ -16,7 +16,7 @@ export interface Context<Given> {
   line: Line
 }
 
-/** Something done to a real DSH. Contracts that name the same scene share one playing of it. */
+/** Something done to a real DSH. Contracts that name the same scene share one run of it. */
 export interface Scene<Given, Seen> {
   setup?: Setup
   given?: Given
@@ -89,7 +89,7 @@ export function onLine(contract: Contract, name: LineName): Contract {
   return { ...contract, ...Object.fromEntries(varying) }
 }
 
-/** What is played for a contract: its shared scene, or else itself. */
+/** What is run for a contract: its shared scene, or else itself. */
 export function sceneOf(contract: Contract): unknown {
   return 'scene' in contract ? contract.scene : contract
 }

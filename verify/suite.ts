@@ -4,7 +4,7 @@ import { commandLine } from '../kit/process/command.ts'
 import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { type Result, VIAS } from '../kit/report/results.ts'
 import type { Case } from '../kit/runner/suite.ts'
-import { type Attempt, attempt, passed, type Playings } from './attempt.ts'
+import { type Attempt, attempt, passed, type SceneRuns } from './attempt.ts'
 import { type Entry, loadContracts } from './catalogue.ts'
 import { type Contract, sceneOf } from './contract.ts'
 import { lineOf } from '../kit/harness/survey/line.ts'
@@ -27,7 +27,7 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
     entries.map(({ contract }) => contract),
     sceneOf,
   )
-  const rounds = Array.from({ length: job.repeat }, (): Playings => new Map())
+  const rounds = Array.from({ length: job.repeat }, (): SceneRuns => new Map())
 
   async function resultOf({ contract, file }: Entry): Promise<Result> {
     const { id, claim, source, hazard, needs = [] } = contract
@@ -40,8 +40,8 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
 
     const startedAt = performance.now()
     const attempts: Attempt[] = []
-    for (const playings of rounds)
-      attempts.push(await attempt(line, contract, { playings, peers: byScene.get(sceneOf(contract)) ?? [] }))
+    for (const sceneRuns of rounds)
+      attempts.push(await attempt(line, contract, { sceneRuns, peers: byScene.get(sceneOf(contract)) ?? [] }))
     const failures = attempts.filter((one) => !passed(one))
     const shown = (failures[0] ?? attempts[0]) as Attempt
     const flaky = failures.length > 0 && failures.length < attempts.length

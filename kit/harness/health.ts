@@ -21,18 +21,20 @@ export function assertBoots(runtime: Runtime, profile = 'headless'): Promise<voi
 function tryBoot(runtime: Runtime, profile: string): Promise<void> {
   return withInstance(runtime, { model: ['hi'] }, async (instance) => {
     const { model } = instance
-    const cause = await runHeadless(instance, 'Say hi.', { profile }).then(
-      ({ stderr, exit }) => tail(stderr) || `it exited with ${exit}`,
-      messageOf,
-    )
+    let cause = ''
+    const note = (error: unknown): void => void (cause ||= messageOf(error))
+    if (profile !== 'web') {
+      const run = runHeadless(instance, 'Say hi.', { profile })
+      await run.then(({ stderr, exit }) => note(tail(stderr) || `it exited with ${exit}`), note)
+    }
     // A fault in the headless runner alone is for that area's contracts to report.
     if (model.requests.length === 0)
       await startWarm(instance, { profile })
         .then((warm) => warm.run('Say hi.'))
-        .catch(() => {})
+        .then(({ end }) => note(`its turn ended as ${end?.error?.message ?? end?.kind}`), note)
     if (model.requests.length > 0) return
     throw new EnvironmentError(
-      `DSH ${runtime.version} at ${runtime.folder} does not boot, even with none of your files:\n${cause}`,
+      `DSH ${runtime.version} at ${runtime.folder} does not boot${profile === 'web' ? ' its web app' : ''}, even with none of your files:\n${cause}`,
     )
   })
 }

@@ -80,7 +80,8 @@ export async function checkMishap(error: unknown, host: Host): Promise<Check> {
   const { instance } = host.dsh
   const found = error instanceof ProcessError ? await diagnose.diagnoseFailedWait(error, instance) : undefined
   await host.discard()
-  if (instance.model.requests.length === 0) await assertBoots(instance.runtime)
+  if (instance.model.requests.length === 0)
+    await assertBoots(instance.runtime, host.plainLaunch.profile === 'web' ? 'web' : 'headless')
   if (!found) {
     const cure = 'Look at what the plugin does for each new session, and at the step itself.'
     return unasked.checkOf('the turn ran', [{ code: 'turn-failed', cause: messageOf(error), cure }])
