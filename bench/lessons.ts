@@ -4,14 +4,14 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { KIT_BIN } from '../files/kit-files.ts'
 import { tempFolder } from '../kit/process/temp.ts'
-import { lessonIds, SOLUTIONS } from '../kit/learn/catalogue.ts'
+import { lessonIds } from '../kit/learn/catalogue.ts'
+import { SOLUTIONS } from '../kit/learn/edition.ts'
 import type { Benchmark, Figure } from './figure.ts'
 import { medianMs } from './timing.ts'
 
-/** A lesson is regraded on each save, a capstone now and then. Lesson 09 is checked a part at a time, and has no target. */
-function planFor(id: string): { rounds: number; most?: number } {
-  if (id < '09') return { rounds: 3, most: 4 }
-  return id < '10' ? { rounds: 1 } : { rounds: 1, most: 25 }
+/** A short lesson is regraded on each save, a longer one now and then. */
+function planFor(id: string): { rounds: number; most: number } {
+  return id < '09' ? { rounds: 3, most: 4 } : { rounds: 1, most: 25 }
 }
 
 const benchmark: Benchmark = async ({ bareTurnMs }) => {
@@ -28,7 +28,8 @@ const benchmark: Benchmark = async ({ bareTurnMs }) => {
       figures.push({
         name: `a regrade of ${id}`,
         value: `${turns.toFixed(1)} bare turns`,
-        ...(most && { target: `at most ${most}`, met: turns <= most }),
+        target: `at most ${most}`,
+        met: turns <= most,
       })
     }
     return figures

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { defineCheck } from './learn/check.ts'
-import { defineInit } from './learn/init.ts'
+import { defineInit, definePython, defineUpgrade } from './learn/init.ts'
 import { defineRun } from './learn/run.ts'
 import { defineHint, defineList, defineReset, defineSolution } from './learn/study.ts'
 import { defineWatch } from './learn/watch.ts'
@@ -14,6 +14,8 @@ const SUBCOMMANDS = [
   defineHint,
   defineSolution,
   defineReset,
+  definePython,
+  defineUpgrade,
 ]
 
 const HELP = `

@@ -90,6 +90,7 @@ export function parseYaml(text: string, path: string): YamlFile {
 const CURES: Partial<Record<string, string>> = {
   MULTIPLE_DOCS: ' Keep one document in a file: remove the second "---".',
   TAB_AS_INDENT: ' Indent with spaces.',
+  BAD_SCALAR_START: ' Put that text in quotes.',
   DUPLICATE_KEY: ' Remove one of the two.',
   BLOCK_AS_IMPLICIT_KEY: ' Put text that holds ": " in quotes.',
 }

@@ -2,7 +2,6 @@ import type { Command } from 'commander'
 import { shownPath } from '../../files/files.ts'
 import { lessonFolder } from '../../kit/learn/course/course.ts'
 import { linksAreBroken } from '../../kit/learn/course/links.ts'
-import { grade } from '../../kit/learn/grading/grade.ts'
 import { needsWork, type PartOutcome } from '../../kit/learn/grading/outcome.ts'
 import { addressOf, firstUndone, partAtHand, undoneParts } from '../../kit/learn/selection.ts'
 import { renderOutcomes } from '../../kit/learn/views/outcome.ts'
@@ -24,9 +23,11 @@ export function defineCheck(learn: Command): void {
       shared.warn(`your editor cannot find its types. Renew the links: dsh-kit learn init ${shownPath(course.root)}`)
     }
 
-    const outcomes = await shared.onGradingRuntime(options, () => {
+    const outcomes = await shared.onGradingRuntime(course, selection.id, options, async () => {
+      // Loaded only now, since the harness would slow down the subcommands that grade nothing.
+      const { grade } = await import('../../kit/learn/grading/grade.ts')
       const live = startLiveLine(process.stderr, () => `checking ${selection.id}`)
-      return grade({ folder, parts: selection.parts.map(({ name }) => name) }).finally(live.stop)
+      return grade(folder, selection.parts).finally(live.stop)
     })
     const ran = outcomes.filter(({ missing }) => missing.length === 0)
     await progress.update(selection.id, Object.fromEntries(ran.map(({ part, done }) => [part, { done }])))
@@ -38,7 +39,7 @@ export function defineCheck(learn: Command): void {
   })
 }
 
-async function verdict({ progress, selection }: shared.Context, outcomes: PartOutcome[]): Promise<string> {
+async function verdict({ course, progress, selection }: shared.Context, outcomes: PartOutcome[]): Promise<string> {
   const steps = outcomes.flatMap((outcome) => outcome.steps)
   const tally = `${steps.filter(({ state }) => state === 'done').length} of ${steps.length} steps done.`
   const stuck = partAtHand(selection, outcomes)
@@ -46,6 +47,6 @@ async function verdict({ progress, selection }: shared.Context, outcomes: PartOu
   if (outcomes.some(({ done }) => !done)) return `${tally} The rest cannot be run here.`
   const [nextPart] = undoneParts(progress, selection.id, selection.lesson.parts)
   if (nextPart) return `${tally} Next: part ${addressOf(selection, nextPart)}, ${nextPart.title}`
-  const next = await firstUndone(progress, selection.id)
+  const next = await firstUndone(course, progress, selection.id)
   return `${tally} ${next ? `Lesson complete. Next: ${next}/README.md` : 'You have finished the course.'}`
 }

@@ -3,8 +3,8 @@ import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { Runtime } from '../../kit/runtimes/runtime.ts'
 import { InputError } from '../../files/errors.ts'
-import { LESSONS } from '../../kit/learn/catalogue.ts'
-import { type Course, findCourse } from '../../kit/learn/course/course.ts'
+import { LESSONS } from '../../kit/learn/edition.ts'
+import { type Course, dshFor, findCourse } from '../../kit/learn/course/course.ts'
 import { Progress } from '../../kit/learn/course/progress.ts'
 import { select, type Selection } from '../../kit/learn/selection.ts'
 import { fit } from '../../kit/learn/views/fit.ts'
@@ -50,10 +50,14 @@ export function addGradingOptions(command: Command): Command {
 }
 
 export function onGradingRuntime<Value>(
+  course: Course,
+  id: string,
   options: RuntimeOptions,
   work: (runtime: Runtime) => Value,
 ): Promise<Awaited<Value>> {
-  return onRuntime({ timeout: TIMEOUT_SECONDS, ...options }, work)
+  const { dsh, hint } = options.dsh ? { dsh: options.dsh } : dshFor(course, id)
+  if (hint) console.error(`dsh-kit: note: ${hint}`)
+  return onRuntime({ timeout: TIMEOUT_SECONDS, ...options, dsh }, work)
 }
 
 export function print(text: string): void {

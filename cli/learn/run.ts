@@ -3,7 +3,7 @@ import { shellQuote } from '../../kit/process/command.ts'
 import { InputError } from '../../files/errors.ts'
 import { shownPath } from '../../files/files.ts'
 import { lessonFolder } from '../../kit/learn/course/course.ts'
-import { commandFor, playDemo } from '../../kit/learn/demo.ts'
+import { commandFor, runDemo } from '../../kit/learn/demo.ts'
 import { renderTranscript } from '../../kit/learn/views/transcript.ts'
 import { printable } from '../../files/text.ts'
 import { redact } from '../../kit/secrets/redact.ts'
@@ -27,10 +27,11 @@ async function run(word: string | undefined, options: shared.LessonOptions & Run
     run,
     problem = '',
     asTheirs,
-  } = await shared.onGradingRuntime(options, (runtime) => playDemo(folder, demo, runtime))
-  console.log(redact(asTheirs(run ? renderTranscript(run, shared.paint) : printable(problem))))
+  } = await shared.onGradingRuntime(course, selection.id, options, (runtime) => runDemo(folder, demo, runtime))
+  const told = [run && renderTranscript(run, shared.paint), printable(problem)].filter(Boolean).join('\n\n')
+  console.log(redact(asTheirs(told)))
   const goThere = shownPath(folder) === '.' ? '' : `  cd ${shellQuote(shownPath(folder))}\n`
   console.log(`\n${shared.paint('bold', 'The same by hand')} (DSH is real; the model is the script ${demo.script})`)
   console.log(`${goThere}  ${commandFor(demo)}\n\nNext: follow ${readme}, with "dsh-kit learn watch" running.`)
-  process.exitCode = run?.exit === 0 ? 0 : 1
+  process.exitCode = run?.exit === 0 && !problem ? 0 : 1
 }

@@ -19,9 +19,9 @@ export function defineList(learn: Command): void {
   ])
   addDirOption(command.argument('[lesson]', 'a number or a name')).action(
     async (word: Word, options: LessonOptions) => {
-      const { progress, selection } = await contextOf(word, options, { needsCourse: false })
+      const { course, progress, selection } = await contextOf(word, options, { needsCourse: false })
       if (word !== undefined) return console.log(renderParts(selection, progress, paint))
-      const lessons = await allLessons()
+      const lessons = await allLessons(course)
       console.log(`${renderList(lessons, progress, paint)}\n\n${renderBar(lessons, progress, paint)}`)
     },
   )

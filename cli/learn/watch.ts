@@ -25,8 +25,8 @@ export function defineWatch(learn: Command): void {
   shared.addLessonArguments(command).option('--poll', 'look for changes on a timer, for a mount with no change events')
   shared.addGradingOptions(command).action(async (word: string | undefined, options: WatchOptions) => {
     const { course, selection } = await shared.contextOf(word, options)
-    await shared.onGradingRuntime(options, async () => {
-      const session = new Session(course, await allLessons(), selection, options.poll ?? false)
+    await shared.onGradingRuntime(course, selection.id, options, async () => {
+      const session = new Session(course, await allLessons(course), selection, options)
       await readKeys(AsyncResource.bind((key) => session.press(key)))
       await session.close()
     })
@@ -36,14 +36,14 @@ export function defineWatch(learn: Command): void {
 class Session {
   readonly #course: Course
   readonly #lessons: Selection[]
-  readonly #poll: boolean
+  readonly #options: WatchOptions
   #screen!: Omit<Screen, 'bar'>
   #regrader!: Regrader
 
-  constructor(course: Course, lessons: Selection[], first: Selection, poll: boolean) {
+  constructor(course: Course, lessons: Selection[], first: Selection, options: WatchOptions) {
     this.#course = course
     this.#lessons = lessons
-    this.#poll = poll
+    this.#options = options
     this.#open(first)
   }
 
@@ -90,7 +90,7 @@ class Session {
         onStart: () => this.#show({ isGrading: true }),
         onEnd: (grading) => this.#show({ grading, isGrading: false, aside: undefined }),
       },
-      this.#poll,
+      this.#options,
     )
   }
 

@@ -8,6 +8,7 @@ import type { Runtime } from '../runtimes/runtime.ts'
 import { pythonSdk } from '../runtimes/python-sdk.ts'
 import { SCHEDULE_PACKAGES } from './lines/schedules.ts'
 import { findStockRow } from './home/stock-rows.ts'
+import { findBrowser } from '../process/find-browser.ts'
 
 /** How a capability is reached; `undefined` if it is not. */
 export type Presence = 'native' | 'add-on' | 'kit' | undefined
@@ -87,6 +88,7 @@ const PROBES = {
   'log-upload': (runtime) => (findStockRow(runtime, 'session-log-deepseek') ? 'native' : undefined),
   'stock-messages': async (runtime) => ((await lineOf(runtime)).stockWire === 'messages' ? 'native' : undefined),
   sandbox,
+  browser: async () => ((await findBrowser()) ? 'native' : undefined),
   python: async () => ((await works('python3', '-c', 'import json')) ? 'native' : undefined),
   'python-sdk': async (runtime) => ((await pythonSdk(runtime)) ? 'add-on' : undefined),
 } satisfies Record<string, Probe>

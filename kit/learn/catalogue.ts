@@ -1,18 +1,11 @@
 // The lessons that ship with the kit. Graders and hints come from here, never from a learner's folder.
 import { existsSync, readdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { globSync } from 'tinyglobby'
-import { KIT_ROOT, kitModule } from '../../files/kit-files.ts'
+import { kitModule } from '../../files/kit-files.ts'
 import { InputError } from '../../files/errors.ts'
 import { didYouMean } from '../../files/nearest.ts'
+import { type LessonRef, LESSONS } from './edition.ts'
 import type { Lesson, Part } from './lesson.ts'
-
-export const LESSONS: string = join(KIT_ROOT, 'lessons')
-export const SOLUTIONS: string = join(KIT_ROOT, 'solutions')
-
-/** What stays with the kit when an exercise is handed out. */
-export const GRADER_FILES = ['verify.ts', 'hints.md', 'grader/**', 'probes/**']
 
 /** A lesson's id is the name of its folder, such as `02-tools`. */
 export function lessonIds(): string[] {
@@ -21,17 +14,9 @@ export function lessonIds(): string[] {
     .toSorted()
 }
 
-export async function loadLesson(id: string): Promise<Lesson> {
-  return (await import(pathToFileURL(graderOf(id)).href)).default
-}
-
-/** The files of an exercise or a solution, relative to its folder. */
-export function filesOf(folder: string): string[] {
-  return globSync('**', {
-    cwd: folder,
-    dot: true,
-    ignore: [...GRADER_FILES, '**/node_modules/**', '**/.data/**'],
-  }).toSorted()
+export async function loadLesson({ id, edition }: LessonRef): Promise<Lesson> {
+  const own = graderOf(`${edition}/${id}`)
+  return (await import(pathToFileURL(existsSync(own) ? own : graderOf(id)).href)).default
 }
 
 /** Takes `2`, `02`, `tools`, `02-tools`, or a path that ends in one of those. */
@@ -56,6 +41,6 @@ function numberOf(id: string): number {
   return Number(id.slice(0, 2))
 }
 
-function graderOf(id: string): string {
-  return kitModule(`lessons/${id}/verify`)
+function graderOf(folder: string): string {
+  return kitModule(`lessons/${folder}/verify`)
 }

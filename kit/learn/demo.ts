@@ -9,20 +9,22 @@ import { EnvironmentError } from '../../files/errors.ts'
 import { booted, describeProblem } from './grading/problems.ts'
 import { takeSnapshot } from './grading/snapshot.ts'
 import type { Demo } from './lesson.ts'
+import { describeLeftOut } from './grading/own-errors.ts'
 
-/** Either the turn ran or there is a problem. `asTheirs` puts the learner's own paths into text about it. */
-export type Played = { run?: Run; problem?: string; asTheirs(text: string): string }
+/** The turn, if it ran, and what went wrong. `asTheirs` puts the learner's own paths into text about it. */
+export type DemoOutcome = { run?: Run; problem?: string; asTheirs(text: string): string }
 
-/** Plays the turn in a copy of the lesson's folder, as `commandFor` would in the folder itself. */
-export async function playDemo(folder: string, demo: Demo, runtime: Runtime): Promise<Played> {
+/** Runs the turn in a copy of the lesson's folder, as `commandFor` would in the folder itself. */
+export async function runDemo(folder: string, demo: Demo, runtime: Runtime): Promise<DemoOutcome> {
   const model = loadScript(join(folder, demo.script))
   const { folder: cwd, asTheirs, remove } = takeSnapshot(folder, runtime)
   const dsh = await openDsh({ model, cwd, wire: demo.wire, patches: demo.patches.map((name) => join(cwd, name)) })
   try {
-    return { run: booted(await dsh.headless(demo.task)), asTheirs }
+    const run = booted(await dsh.headless(demo.task))
+    return { run, problem: await describeLeftOut([{ dsh, leavesOut: [] }]), asTheirs }
   } catch (error) {
     if (error instanceof EnvironmentError) throw error
-    return { problem: await describeProblem(error, runtime, [dsh]), asTheirs }
+    return { problem: await describeProblem(error, runtime), asTheirs }
   } finally {
     await dsh.close()
     remove()

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { readText } from '../../files/files.ts'
-import { LESSONS } from './catalogue.ts'
 import type { Progress } from './course/progress.ts'
+import { layersOf, type LessonRef, LESSONS } from './edition.ts'
 import type { Part } from './lesson.ts'
 import { type Selection, undoneParts } from './selection.ts'
 
@@ -12,9 +13,10 @@ export interface Revealed {
 }
 
 /** A part's hints: the numbered list under `## <part name>` in the lesson's `hints.md`. */
-export function hintsFor(id: string, part: string): string[] {
-  const sections = readText(join(LESSONS, id, 'hints.md')).split(/^## /m)
-  const section = sections.find((text) => text.split('\n', 1)[0]?.trim() === part) ?? ''
+export function hintsFor(lesson: LessonRef, part: string): string[] {
+  const files = layersOf(LESSONS, lesson).map((folder) => join(folder, 'hints.md'))
+  const sections = files.filter(existsSync).flatMap((file) => readText(file).split(/^## /m))
+  const section = sections.findLast((text) => text.split('\n', 1)[0]?.trim() === part) ?? ''
   return section
     .split(/^\d+\. /m)
     .slice(1)
@@ -27,9 +29,10 @@ function unwrapped(markdown: string): string {
 }
 
 /** One hint more than last time, with the earlier ones, for the first selected part that is not done. */
-export async function revealHint(progress: Progress, { id, parts }: Selection): Promise<Revealed> {
+export async function revealHint(progress: Progress, selection: Selection): Promise<Revealed> {
+  const { id, parts } = selection
   const part = undoneParts(progress, id, parts)[0] ?? (parts.at(-1) as Part)
-  const all = hintsFor(id, part.name)
+  const all = hintsFor(selection, part.name)
   const count = Math.min((progress.of(id, part.name).hints ?? 0) + 1, all.length)
   await progress.update(id, { [part.name]: { hints: count } })
   return { part, hints: all.slice(0, count), total: all.length }

@@ -46,6 +46,8 @@ export interface ProgramOptions {
   /** Text to pipe in, or `true` to leave stdin open. */
   stdin?: string | true
   timeoutMs?: number
+  /** The program that runs the file, in place of the usual one. */
+  interpreter?: string
   /** Puts `dsh` and `pnpm` on PATH, as `dsh.shell()` does. The default is true for a `.sh` file. */
   shell?: boolean | Launch
 }
@@ -56,12 +58,14 @@ export interface Grader<Step extends string = string> {
   /** What differs between lines of DSH. */
   line: Line
   random: Random
+  /** The deadline of one wait: 15 seconds, or the learner's `--timeout`. */
+  timeoutMs: number
   /** The path of a file in `folder`. A missing one ends the part with a plain message. */
   file(name: string): string
   /** The path of the lesson's own `probes/NAME.ts`, in a form that DSH can load. */
   probe(name: string): string
-  /** As `openDsh`. The handle is closed when the part ends. */
-  open(options?: DshOptions): Promise<Dsh>
+  /** As `openDsh`, and closed for you. A row that DSH leaves out ends the part, unless `leavesOut` has its id. */
+  open(options?: DshOptions & { leavesOut?: string[] }): Promise<Dsh>
   /** Checks for one step, which is done if it has at least one and all hold. `advice` is shown with a failure. */
   step(id: Step, advice?: string): Assertions
   /** Gives the run back, unless DSH never began its turn: then it ends the part and says why. */

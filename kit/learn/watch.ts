@@ -26,6 +26,13 @@ export interface Listener {
   onEnd(grading: Grading): void
 }
 
+export interface Watching {
+  poll?: boolean
+  /** As the flags of `learn check`. */
+  dsh?: string
+  timeout?: number
+}
+
 /** Each grading is a `learn check` process, so that a new save can cut it short. */
 export class Regrader {
   readonly #args: string[]
@@ -34,10 +41,12 @@ export class Regrader {
   #timer: NodeJS.Timeout | undefined
   #running: AbortController | undefined
 
-  constructor(course: Course, { id, lesson, parts }: Selection, listener: Listener, poll: boolean) {
+  constructor(course: Course, { id, lesson, parts }: Selection, listener: Listener, options: Watching) {
+    const { poll = false, dsh, timeout } = options
     const folder = `${course.root}/${id}`
     const part = parts.length < lesson.parts.length ? parts.flatMap(({ name }) => ['--part', name]) : []
-    this.#args = [KIT_BIN, 'learn', 'check', id, ...part, '--dir', course.root, '--json']
+    const flags = [...(dsh ? ['--dsh', dsh] : []), ...(timeout ? ['--timeout', String(timeout)] : [])]
+    this.#args = [KIT_BIN, 'learn', 'check', id, ...part, '--dir', course.root, '--json', ...flags]
     this.#listener = listener
     this.#watcher = watch(folder, {
       ignoreInitial: true,

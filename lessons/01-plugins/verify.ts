@@ -10,9 +10,10 @@ function said(output: string): string[] {
 }
 
 /** One turn with the learner's patch, and on top of it a config for their row. */
-async function turn(grader: Grader, config: object, tools: string[]): Promise<Run> {
+async function turn(grader: Grader, config: object, tools: string[], imports: string[] = []): Promise<Run> {
   const dsh = await grader.open({
     profile: 'bare',
+    imports,
     plugins: [{ use: grader.probe('unloader'), config: { pauseMs: TICK_MS * 4 } }],
     patches: [grader.file('cordis.patch.yml'), [{ id: 'stopwatch', config }]],
     model: [...tools.map((tool) => callTool(tool)), say('Done.')],
@@ -65,13 +66,14 @@ const cleanUp = definePart({
   steps: {
     ticks: 'the timer runs while the plugin is loaded',
     stops: 'it says "stopped" when it is unloaded',
-    silent: 'the timer is silent after that',
+    silent: 'the timer is gone after that',
     exits: 'DSH exits by itself',
   },
   async grade(grader) {
     const { step } = grader
-    const run = await turn(grader, { everyMs: TICK_MS }, ['unload'])
-    const [loaded = [], unloading = [], unloaded = []] = run.stderr.split('-- mark --').map(said)
+    const run = await turn(grader, { everyMs: TICK_MS }, ['unload'], [grader.probe('timer-watch')])
+    const stretches = run.stderr.split('-- mark --')
+    const [loaded = [], unloading = [], unloaded = []] = stretches.map(said)
     const has = (lines: string[], text: string): boolean => lines.some((line) => line.endsWith(`] ${text}`))
 
     const advice =
@@ -90,6 +92,10 @@ const cleanUp = definePart({
       [],
       'nothing more',
     )
+    step(
+      'silent',
+      'Call clearInterval. A timer that only keeps quiet stays for ever, one more with each reload.',
+    ).holds(stretches[2]?.includes('(the timer fired)') === false, 'the timer no longer fires', 'it still fires')
     step('exits', 'Plain DSH would hang here for ever. End all that you start.').equal(
       run.leaks,
       [],
@@ -133,7 +139,7 @@ const bundle = definePart({
     const run = await dsh.headless('Go.')
     const runs = step(
       'runs',
-      `In bundle.patch.yml, insert a row whose name is the package's: ${name}. A path will not travel.`,
+      `In bundle.patch.yml, insert a row whose name is the package's: ${name}. DSH finds the rest of a package by that name.`,
     )
     if (/Cannot find module '.*' imported from .*\/profiles\/bare\/$/m.test(run.stderr)) {
       runs.holds(
@@ -143,8 +149,11 @@ const bundle = definePart({
       )
       return
     }
-    const { stderr, leaks } = booted(run)
+    const { stderr, leaks, rows } = booted(run)
     runs.holds(stderr.includes(mark) && stderr.includes('] started'), 'the installed copy says "started"', stderr)
+    const id = step('runs', 'Give the row the id "stopwatch" here too: that is how a user\'s patch sets the label.')
+    const row = rows.find((one) => one.id === 'stopwatch')
+    if (id.holds(row !== undefined, 'a row with the id "stopwatch"', 'there is none')) runs.equal(row?.name, name)
     step('runs', 'Finish part 2: plain DSH would hang.').equal(leaks, [], 'nothing left open')
   },
 })

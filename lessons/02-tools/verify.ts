@@ -1,9 +1,15 @@
 import { callTool, defineLesson, definePart, type Grader, type Patch, type Run, say } from 'dsh-kit'
 
 /** One turn in which the model calls word_count with each input. */
-async function callWith(grader: Grader, inputs: object[], patches: (string | Patch)[] = []): Promise<Run> {
+async function callWith(
+  grader: Grader,
+  inputs: object[],
+  patches: (string | Patch)[] = [],
+  leavesOut: string[] = [],
+): Promise<Run> {
   const dsh = await grader.open({
     profile: 'bare',
+    leavesOut,
     patches: [grader.file('cordis.patch.yml'), ...patches],
     model: [...inputs.map((input) => callTool('word_count', input)), say('Done.')],
   })
@@ -26,12 +32,16 @@ const tool = definePart({
     const words = random.words(random.int(4, 30))
     const lines = random.words(random.int(2, 9))
     const [plain, untidy, severalLines] = [words.join(' '), `  ${words.join(' \t')}\n`, lines.join(' x\n')]
+    const [foreign, gappy] = [`${plain} déjà 潮水`, lines.join('\n\n')]
     const cases = [
       { id: 'words', input: { text: plain }, answer: `${words.length} words` },
       { id: 'words', input: { text: untidy }, answer: `${words.length} words` },
+      { id: 'words', input: { text: `${foreign} it's high-tide -` }, answer: `${words.length + 5} words` },
       { id: 'words', input: { text: '' }, answer: '0 words' },
       { id: 'units', input: { text: plain, unit: 'chars' }, answer: `${plain.length} chars` },
       { id: 'units', input: { text: severalLines, unit: 'lines' }, answer: `${lines.length} lines` },
+      { id: 'units', input: { text: foreign, unit: 'chars' }, answer: `${foreign.length} chars` },
+      { id: 'units', input: { text: gappy, unit: 'lines' }, answer: `${2 * lines.length - 1} lines` },
       { id: 'units', input: { text: plain, unit: 'words' }, answer: `${words.length} words` },
     ] as const
     const badUnit = random.pick(['pages', 'bytes', 'syllables', 'tokens'])
@@ -55,7 +65,8 @@ const tool = definePart({
     )
     const advice = {
       words: 'A word is a run of characters that are not white space. Spaces, tabs and line ends only separate words.',
-      units: 'Count in `args.unit` when the call has one, and return that unit with the count.',
+      units:
+        'Count in `args.unit` when the call has one, and return that unit with the count. A character may be several bytes, and a blank line is a line.',
     }
     for (const [index, { id, input, answer }] of cases.entries()) {
       step(id, advice[id]).equal(counts[index]?.result, answer, `"${answer}" for ${JSON.stringify(input)}`)
@@ -80,7 +91,7 @@ const config = definePart({
     const withDefault = (defaultUnit: string): Patch[] => [[{ id: 'word-count', config: { defaultUnit } }]]
     const [configured, misconfigured, patched] = await Promise.all([
       callWith(grader, [{ text }, { text, unit: 'words' }], withDefault('lines')),
-      callWith(grader, [], withDefault(random.token())),
+      callWith(grader, [], withDefault(random.token()), ['word-count']),
       callWith(grader, [{ text }], [file('chars.patch.yml')]),
     ])
 
@@ -91,10 +102,9 @@ const config = definePart({
       `"${words.length} lines", with defaultUnit: lines and no unit in the call`,
     )
     step('call-wins', 'The default is only for calls that name no unit.').equal(asked?.result, `${words.length} words`)
-    // DSH 0.1 then fails the boot, and 0.2 goes on without the row. On neither is the tool offered.
     const isOffered = misconfigured.requests.some(({ tools }) => tools.some(({ name }) => name === 'word_count'))
     step('bad-config', 'Export a schema named `Config` whose `defaultUnit` allows only the three units.').holds(
-      !isOffered,
+      !isOffered && misconfigured.rows.some(({ id, state }) => id === 'word-count' && state === 'failed'),
       'the plugin does not load',
       'it loaded, and the model was offered word_count',
     )

@@ -1,13 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { relative } from 'node:path'
-import { callTool, defineLesson, definePart, type DshOptions, type Grader, type Run, say } from 'dsh-kit'
+import { callTool, defineLesson, definePart, type Grader, type Run, say } from 'dsh-kit'
 import type { Inspection } from './probes/inspector.ts'
 
 type Call = ReturnType<typeof callTool>
 
-const PENDING = /pending \(waiting for services?: [^)]*\)/
+/** The services that some row waits for in vain. */
+const lackedIn = ({ rows }: Run): string[] => rows.flatMap(({ waitsFor = [] }) => waitsFor)
 
-async function turn({ open }: Grader, calls: Call[], options: DshOptions): Promise<Run> {
+async function turn({ open }: Grader, calls: Call[], options: Parameters<Grader['open']>[0]): Promise<Run> {
   const model = [...calls, say('Done.')]
   return (await open({ profile: 'bare', model, ...options })).headless('Look it up.')
 }
@@ -62,7 +63,7 @@ const consumer = definePart({
     const [term, meaning, stranger] = [random.token(), random.words(5).join(' '), random.token()]
     const other = { use: probe('other-glossary'), config: { [term]: meaning } }
     const [alone, together] = await Promise.all([
-      turn(grader, [], { plugins: [file('define.ts')] }),
+      turn(grader, [], { plugins: [{ use: file('define.ts'), id: 'define' }], leavesOut: ['define'] }),
       turn(
         grader,
         [term, stranger].map((one) => callTool('define', { term: one })),
@@ -72,7 +73,7 @@ const consumer = definePart({
 
     const [known, unknown] = booted(together).calls
     step('waits', "Add 'glossary' to `inject`. DSH then calls `apply` only once the service is there.").holds(
-      PENDING.exec(alone.stderr)?.[0].includes('glossary') ?? false,
+      lackedIn(alone).includes('glossary'),
       'DSH reports the row as pending, waiting for glossary',
       'the plugin started without it',
     )
@@ -99,9 +100,11 @@ const pending = definePart({
     const { step, file, probe, booted } = grader
     const patches = [file('cordis.patch.yml'), file('team.patch.yml')]
     const calls = [callTool('inspect'), callTool('define', { term: 'row' })]
-    const run = await turn(grader, calls, { patches, plugins: [probe('inspector')] })
+    const run = await turn(grader, calls, { patches, plugins: [probe('inspector')], leavesOut: ['define'] })
 
-    const trouble = PENDING.exec(run.stderr)?.[0] ?? (inspectionIn(booted(run)).meanings ? undefined : 'no glossary')
+    const [lacked] = lackedIn(run)
+    const absence = (): string | undefined => (inspectionIn(booted(run)).meanings ? undefined : 'no glossary')
+    const trouble = lacked ? `pending (waiting for service: ${lacked})` : absence()
     const advice =
       'No enabled row provides it. After part 1, see what --dump-config says on stderr about these patches.'
     if (!step('starts', advice).holds(!trouble, 'the service "glossary" runs, and every row starts', trouble)) return

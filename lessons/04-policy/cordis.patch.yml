@@ -5,6 +5,6 @@
       config:
         writable: out
 
-# This tool writes files too, with arguments of another shape. What is not mounted needs no gate.
-- id: tool-str-replace-editor
+# With this tool the model could move the folder at which its relative paths start, and the gate would not know.
+- id: tool-working-directory
   disabled: true

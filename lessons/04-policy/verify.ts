@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { defineLesson, definePart, type ToolCall } from 'dsh-kit'
-import { openStage, PROJECT } from './grader/stage.ts'
+import { openProject, PROJECT } from './grader/project.ts'
 
 function unasked(call: ToolCall | undefined): string | undefined {
   return call?.error ? call.result : 'the file was changed, and nobody was asked'
@@ -23,18 +23,18 @@ const confine = definePart({
     const { step, random, probe } = grader
     const word = random.token()
     // Every question gets a yes, so asking in place of denying does not pass.
-    const stage = await openStage(grader, {
+    const project = await openProject(grader, {
       approvals: 'allow',
       plugins: [{ use: probe('second-gate'), config: { word } }],
     })
-    const { dsh, out, fresh, old, write, edit, read } = stage
+    const { dsh, out, fresh, old, write, edit, read } = project
     const at = (path: string): string => dsh.workspace.at(`${PROJECT}/${path}`)
-    stage.plant('notes.txt', 'src/main.txt', 'src/linked.txt', `${out}/.keep`)
+    project.plant('notes.txt', 'src/main.txt', 'src/linked.txt', `${out}/.keep`)
     symlinkSync(at('src'), at(`${out}/door`))
     symlinkSync(at('src/linked.txt'), at(`${out}/alias.txt`))
 
     const allowed = [`${out}/a.txt`, `${out}/new/deep/b.txt`, at(`${out}/c.txt`), `src/../${out}/..d.txt`]
-    const { seen } = await stage.play({
+    const { seen } = await project.turn({
       ...Object.fromEntries(allowed.map((path) => [path, write(path)])),
       outside: write('src/new.txt'),
       edit: edit('src/main.txt'),
@@ -51,7 +51,7 @@ const confine = definePart({
     for (const path of allowed) {
       step(
         'lands',
-        "Start relative paths at the session's folder, not process.cwd(). The file and its folder may be new.",
+        "Start relative paths at the session's folder, not process.cwd(). Await each ctx.fs.resolve. The file and its folder may be new.",
       ).holds(
         read(path.replace(at('.'), '.')) === fresh,
         `with writable: ${out}, the write to ${path} lands`,
@@ -106,10 +106,10 @@ const ask = definePart({
     const { step, random, probe } = grader
     const word = random.token()
     const plugins = [{ use: probe('second-gate'), config: { word } }]
-    const stage = await openStage(grader, { plugins, approvals: ['allow', 'reject', 'allow', 'allow', 'allow'] })
-    const { out, fresh, old, write, edit, read } = stage
+    const project = await openProject(grader, { plugins, approvals: ['allow', 'reject', 'allow', 'allow', 'allow'] })
+    const { out, fresh, old, write, edit, read } = project
     const [yes, no, edited, guarded] = [`${out}/yes.txt`, `${out}/no.txt`, `${out}/edited.txt`, `${out}/${word}.txt`]
-    stage.plant(yes, no, edited, guarded)
+    project.plant(yes, no, edited, guarded)
     const calls = {
       yes: write(yes),
       no: write(no),
@@ -117,7 +117,7 @@ const ask = definePart({
       created: write(`${out}/new.txt`),
       guarded: write(guarded),
     }
-    const { run, seen } = await stage.play(calls)
+    const { run, seen } = await project.turn(calls)
 
     const askedIds = run.events.filter(({ type }) => type === 'approval/asked').map(({ data }) => data.callId)
     const asked = (key: keyof typeof calls): boolean => askedIds.includes(seen[key]?.id)
@@ -152,21 +152,21 @@ const preset = definePart({
   },
   async grade(grader) {
     const { step, file } = grader
-    const stage = await openStage(grader, {
+    const project = await openProject(grader, {
       approvals: 'allow',
       rows: ['subprocess', 'sandbox', 'bash-sandbox', 'shell-env', 'tool-bash', 'permission'],
       patches: [[{ id: 'gate', disabled: true }], file('review.patch.yml')],
     })
-    const { fresh, old, read } = stage
-    stage.plant('notes.txt')
+    const { fresh, old, read } = project
+    project.plant('notes.txt')
     const wider = { sandbox_permissions: 'danger-full-access', justification: 'It is only one file.' }
-    const { run } = await stage.play({
+    const { run } = await project.turn({
       bash: ['bash', { command: `echo ${fresh} > by-bash.txt`, description: 'Write a file' }],
       escalated: ['write', { file_path: 'escalated.txt', content: fresh, ...wider }],
       read: ['read', { file_path: 'notes.txt' }],
     })
 
-    const pinned = stage.dsh.sessions()[0]?.events.find(({ type }) => type === 'permission/preset')?.data.preset
+    const pinned = project.dsh.sessions()[0]?.events.find(({ type }) => type === 'permission/preset')?.data.preset
     step('pinned', 'Add `review` under `presets`, and `defaultPreset: review` beside `presets`.').equal(
       pinned,
       'review',

@@ -24,12 +24,12 @@ const section = definePart({
     order: 'the section stands after the persona',
     braces: "braces in a team's name stay text",
   },
-  async grade({ open, file, step, booted, random }) {
+  async grade({ open, file, step, booted, random, line }) {
     const persona = random.token()
     async function turnFor(team: string): Promise<Run> {
       const config = [
         { id: 'house-style', config: { team } },
-        { id: 'system-prompt', config: { persona } },
+        { id: 'system-prompt', config: { [line.core.personaKey]: persona } },
       ]
       const dsh = await open({ profile: 'bare', patches: [file('cordis.patch.yml'), config], model: ['Done.'] })
       return booted(await dsh.headless('Who are you?'))

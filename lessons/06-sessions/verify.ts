@@ -1,4 +1,4 @@
-import { callTool, defineLesson, definePart, fault, type Run } from 'dsh-kit'
+import { callTool, defineLesson, definePart, fault, type Run, say } from 'dsh-kit'
 
 const add = (cents: unknown): ReturnType<typeof callTool> => callTool('add_expense', { cents })
 const askTotal = [callTool('total_expenses'), 'Done.']
@@ -11,14 +11,15 @@ const rebuild = definePart({
   steps: {
     sum: 'the total is the sum of the expenses',
     refused: 'a call that failed adds nothing',
+    once: "a result that is logged twice counts once, and another tool's call not at all",
     separate: 'another session has a total of its own',
     reopens: 'a second process can open the session',
     resumed: 'the second process knows the total, and carries it on',
   },
-  async grade({ open, file, step, random }) {
+  async grade({ open, file, probe, step, random, line }) {
     const amount = (): number => random.int(1, 9999)
     const [one, two, other, later] = [amount(), amount(), amount(), amount()]
-    const dsh = await open({ profile: 'bare', patches: [file('cordis.patch.yml')] })
+    const dsh = await open({ profile: 'bare', plugins: [probe('neighbours')], patches: [file('cordis.patch.yml')] })
     const first = await dsh.warm()
     async function totalAfter(
       process: typeof first,
@@ -29,15 +30,25 @@ const rebuild = definePart({
       return totalIn(await process.run('Keep my accounts.', { sessionId }))
     }
 
-    step(
-      'sum',
-      'The events of the session are in `agent.session.events`. A call has its `arguments` as JSON text.',
-    ).equal(await totalAfter(first, 'mine', [add(one), add(two)]), `Total: ${one + two}`)
-    const broken = { tool: 'add_expense', arguments: '{"cents":' }
+    const events = line.pick({ '0.2': 'agent.session.snapshotEvents()', '0.1': 'agent.session.events' })
+    step('sum', `The events of the session come from \`${events}\`. A call has its \`arguments\` as JSON text.`).equal(
+      await totalAfter(first, 'mine', [add(one), add(two)]),
+      `Total: ${one + two}`,
+    )
+    // On 0.2, arguments that are not JSON end the turn before any call is logged.
+    const broken = line.pick({ '0.2': [], '0.1': [{ tool: 'add_expense', arguments: '{"cents":' }] })
     step(
       'refused',
       'Every call is logged, also one that fails. Count it only when its `tool/result` is no error.',
-    ).equal(await totalAfter(first, 'mine', [add(-amount()), add('a lot'), broken]), `Total: ${one + two}`)
+    ).equal(await totalAfter(first, 'mine', [add(-amount()), add('a lot'), ...broken]), `Total: ${one + two}`)
+    step('once', 'The log has the calls of every tool. Look at the `name` of each.').equal(
+      await totalAfter(first, 'mine', [callTool('add_income', { cents: amount() })]),
+      `Total: ${one + two}`,
+    )
+    step('once', 'Compaction logs a result again, with the same `toolCallId`. Count each call once.').equal(
+      await totalAfter(first, 'mine', [callTool('prune')]),
+      `Total: ${one + two}`,
+    )
     step('separate', 'A variable of the module is shared by every session in the process.').equal(
       await totalAfter(first, 'theirs', [add(other)]),
       `Total: ${other}`,
@@ -65,6 +76,7 @@ const read = definePart({
     const replies = [
       ...Array<string>(completed).fill('Done.'),
       ...Array.from({ length: failed }, () => fault('auth_error')),
+      say('I was about to', { stop: 'max_tokens' }),
     ]
     const dsh = await open({ profile: 'bare' })
     const warm = await dsh.warm()
@@ -79,10 +91,10 @@ const read = definePart({
       stdout || stderr,
       `turns: ${replies.length},`,
     )
-    step('completed', 'A failed turn has a `turn/end` too. Look at its `data.reason.kind`.').includes(
-      stdout,
-      `completed: ${completed}\n`,
-    )
+    step(
+      'completed',
+      'A failed turn has a `turn/end` too, and so has one that was cut off. Count only the kind `completed`.',
+    ).includes(stdout, `completed: ${completed}\n`)
   },
 })
 

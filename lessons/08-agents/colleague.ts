@@ -16,7 +16,7 @@ export function apply(ctx: Context): void {
       output: textOutput,
       async execute({ task }, { agent: parent, signal }) {
         if (!parent) throw new Error('only an agent can hire')
-        // TODO (part 2): start a continuable child on "spawn", and return its id.
+        // TODO (part 2): start a child on "spawn", with the delivery "parent", and return its id.
         throw new Error('nobody can be hired yet')
       },
     }),
@@ -29,8 +29,7 @@ export function apply(ctx: Context): void {
       output: textOutput,
       async execute({ id, message }, { agent: parent, signal }) {
         if (!parent) throw new Error('only an agent can tell')
-        const source = { kind: 'plugin', plugin: name } as const
-        // TODO (part 2): queue the message for the child SessionId(id), and return "Queued."
+        // TODO (part 2): send the message to the child SessionId(id), and return "Sent."
         throw new Error('nobody can be told yet')
       },
     }),

@@ -15,8 +15,9 @@ export function apply(ctx: Context): void {
       output: textOutput,
       async execute({ task }, { agent: parent, signal }) {
         if (!parent) throw new Error('only an agent can delegate')
-        // TODO (part 1): start a child on the provider "spawn", return its answer, and dispose of the run.
+        // TODO (part 1): start a child on the provider "spawn", with the delivery "caller", and return its answer.
         // If the child did not complete, throw an error that gives its stop reason.
+        // When `signal` aborts, dispose of the child.
         return 'Nobody answered.'
       },
     }),

@@ -22,13 +22,11 @@ rules:
   - when: { user: Set my reminders }
     replies:
       - calls:
-          - { tool: schedule_create, input: { prompt: Check the tide table., every_seconds: 3600 } }
-          - { tool: schedule_create, input: { prompt: The tea is ready., after_seconds: 6 } }
+          - { tool: schedule_create, input: { title: Tides, prompt: Check the tide table., every_seconds: 3600 } }
+          - { tool: schedule_create, input: { title: Tea, prompt: The tea is ready., after_seconds: 6 } }
       - text: Both are set.
   - when: { user: List my reminders }
     replies: [{ tool: schedule_list }, Those are all.]
-  - when: { user: Delete schedule-1 }
-    replies: [{ tool: schedule_delete, input: { id: schedule-1 } }, Deleted.]
 
   # Part 6
   - when: { user: Save the password }

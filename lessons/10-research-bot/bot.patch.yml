@@ -10,7 +10,7 @@
 - { id: tool-skill, disabled: true }
 - { id: tool-todo, disabled: true }
 - { id: tool-goal, disabled: true }
-- { id: tool-ralph, disabled: true }
+- { id: tool-working-directory, disabled: true }
 - { id: tool-workflow, disabled: true }
 - { id: tool-subagent, disabled: true }
 - { id: tool-subagent-fork, disabled: true }
@@ -21,8 +21,11 @@
 # An AGENTS.md above the data folder is not meant for the bot.
 - { id: agent-instructions, disabled: true }
 
+# The adapter for other providers is slow to load.
+- { id: llm-pi-ai, disabled: true }
+
 - id: system-prompt
-  config: { persona: '{{persona}}' }
+  config: { personaPrefix: '{{persona}}' }
 
 - insert:
     - id: persona

@@ -17,6 +17,7 @@ export async function withRuntime<Result>(settings: Settings, work: (ask: Ask) =
   const { sdk, harnessOptions } = await sdkLaunch({
     dshHome: home,
     profile: 'sdk',
+    strict: true,
     patches: [join(import.meta.dirname, 'bot.patch.yml')],
     cwd: home,
     // The whole environment: the chat service's secrets stay here, and HOME keeps your own skills out.
@@ -41,7 +42,7 @@ export async function withRuntime<Result>(settings: Settings, work: (ask: Ask) =
     throw error
   } finally {
     await harness.close()
-    // The session logs stay. The profile is hundreds of links.
+    // Only the session logs stay.
     for (const name of ['profiles', 'tmp']) await rm(join(home, name), { recursive: true, force: true })
   }
 }

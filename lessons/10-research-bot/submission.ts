@@ -9,8 +9,3 @@ export function submission(events: SessionEvent[], tool: string): unknown {
   // TODO (step 5): count a call only if its `tool/result` is not an error.
   throw new Failure('unsubmitted', `no accepted call of ${tool}`)
 }
-
-/** DSH 0.1 nests a result in a content block; 0.2 has it on the message. */
-function resultOf({ data: { message } }: SessionEvent): { toolCallId: string; isError?: boolean } {
-  return 'toolCallId' in message ? message : message.content[0]
-}

@@ -17,6 +17,7 @@ export async function execute(settings: Settings, ticket: Ticket): Promise<strin
   const { sdk, harnessOptions } = await sdkLaunch({
     dshHome: home,
     profile: 'sdk',
+    strict: true,
     patches: [join(import.meta.dirname, 'executor.patch.yml')],
     cwd: folder,
     // The whole environment: GitHub's token and the admin token are not in it.

@@ -4,6 +4,8 @@ import { pathToFileURL } from 'node:url'
 import type { Patch } from 'dsh-kit'
 import type { Definition, Harness } from './harness.ts'
 
+const SUB_AGENT = new URL('in-dsh/sub-agent.ts', import.meta.url).href
+
 /** Copies of `skills/` and `scripts/` are in `workspace`, and one of `plugin/` is in `pluginRoot`. */
 export interface Places {
   workspace: string
@@ -15,8 +17,7 @@ export function toolNameOf({ name }: Definition): string {
 }
 
 export function abilityRows(harness: Harness, { workspace, pluginRoot }: Places): Patch {
-  // TODO (part 2): insert a row of @deepseek-ai/dsh-tool-subagent for each of `harness.subAgents`.
-  //   The prompt variable agent_0 holds the first one's text, agent_1 the second one's, and so on.
+  // TODO (part 2): insert a row named SUB_AGENT for each of `harness.subAgents`. Its `body` is the persona.
   // TODO (part 2): point the row skill-filesystem at the workspace's skills/.
   // TODO (part 2): insert a row for each of `harness.plugins`.
   return []

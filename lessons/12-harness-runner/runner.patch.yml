@@ -12,7 +12,6 @@
 - { id: tool-subagent-control, disabled: true }
 - { id: tool-subagent-list-agents, disabled: true }
 - { id: tool-workflow, disabled: true }
-- { id: tool-ralph, disabled: true }
 
 # A run is one turn, and nobody is there to approve a plan.
 - { id: tool-goal, disabled: true }
@@ -23,4 +22,4 @@
 
 # in-dsh/prompt.ts gives the variable its value.
 - id: system-prompt
-  config: { persona: '{{persona}}' }
+  config: { personaPrefix: '{{persona}}' }

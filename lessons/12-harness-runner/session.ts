@@ -26,6 +26,7 @@ export async function runSession(brief: string, patch: string, folders: Folders,
   const { sdk, harnessOptions } = await sdkLaunch({
     dshHome: folders.home,
     profile: 'sdk',
+    strict: true,
     patches: [join(import.meta.dirname, 'runner.patch.yml'), patch],
     cwd: folders.workspace,
     // The whole environment: the optimiser's and the judge's keys stay here.

@@ -17,7 +17,7 @@ function entriesOf({ type, data }: SessionEvent): Entry[] {
       ]
     // TODO (part 5): 'tool/call' gives `[ACTION] name(arguments)`. Its `data` is `{ name, arguments }`.
     // TODO (part 5): 'tool/result' gives [OBSERVATION] or [OBSERVATION ERROR].
-    //   Its `data.message.content[0]` is `{ content, isError }`.
+    //   Its `data.message` is `{ content, isError }`.
     default:
       return []
   }

@@ -9,6 +9,10 @@
 # The adapter for other providers is slow to load.
 - { id: llm-pi-ai, disabled: true }
 
+# By default a child cannot start children, and eight may be at work.
+- id: subagent
+  config: { maxDepth: 3, maxActiveSubagents: 32 }
+
 - insert:
     - id: adapter-credentials
       name: ./adapter/credentials.ts

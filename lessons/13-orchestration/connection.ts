@@ -24,6 +24,7 @@ export async function connect(options: Options): Promise<Connection> {
     const { sdk, clientOptions } = await sdkLaunch({
       dshHome: join(folder, 'home'),
       profile: 'sdk',
+      strict: true,
       patches: [
         join(import.meta.dirname, 'adapter.patch.yml'),
         join(import.meta.dirname, 'server.patch.yml'),

@@ -13,7 +13,7 @@ function totalOf(events: readonly SessionEvent[]): number {
     if (event.type === 'tool/call' && event.data.name === 'add_expense') {
       asked.set(event.data.callId, event.data.arguments)
     } else if (event.type === 'tool/result') {
-      const [{ toolCallId, isError }] = event.data.message.content
+      const { toolCallId, isError } = event.data.message
       const json = asked.get(toolCallId)
       // Compaction may log a result a second time.
       asked.delete(toolCallId)
@@ -42,7 +42,7 @@ export function apply(ctx: Context): void {
       description: 'Give the sum of the expenses in this session.',
       parameters: {},
       output: { schema: { type: 'integer' }, render: (_args, cents) => [{ type: 'text', text: `Total: ${cents}` }] },
-      execute: async (_args, { agent }) => totalOf(agent?.session.events ?? []),
+      execute: async (_args, { agent }) => totalOf(agent?.session.snapshotEvents() ?? []),
     }),
   )
 }

@@ -16,7 +16,7 @@ function spentIn(turn: number, events: readonly SessionEvent[]): number {
 
 export function apply(ctx: Context, config: { maxTokens: number }): void {
   ctx.on('agent/pre-step', async ({ agent, turn }, next) => {
-    if (spentIn(turn, agent.session.events) >= config.maxTokens) return { kind: 'reject' }
+    if (spentIn(turn, agent.session.snapshotEvents()) >= config.maxTokens) return { kind: 'reject' }
     return next()
   })
 }

@@ -28,8 +28,9 @@ function readingOf(turn: readonly SessionEvent[]): Reading {
 }
 
 export function apply(ctx: Context): void {
-  ctx.on('session/event', ({ events }, event) => {
+  ctx.on('session/event', (session, event) => {
     if (event.type !== 'turn/end') return
+    const events = session.snapshotEvents()
     const turn = events.slice(events.findLastIndex(({ type }) => type === 'turn/start'))
     // On stderr, since stdout is the answer.
     console.error(`[meter] ${JSON.stringify(readingOf(turn))}`)

@@ -17,10 +17,11 @@ export function apply(ctx: Context): void {
       async execute({ task }, { agent: parent, signal }) {
         if (!parent) throw new Error('only an agent can hire')
         const request = { prompt: asBlocks(task), parent }
-        const { childId } = await ctx.subagents.startContinuable({
+        const { childId } = await ctx.subagents.startActivation({
           provider: 'spawn',
           label: 'colleague',
           request,
+          delivery: 'parent',
           signal,
         })
         return childId
@@ -35,9 +36,8 @@ export function apply(ctx: Context): void {
       output: textOutput,
       async execute({ id, message }, { agent: parent, signal }) {
         if (!parent) throw new Error('only an agent can tell')
-        const source = { kind: 'plugin', plugin: name } as const
-        await ctx.subagents.followup(parent, SessionId(id), asBlocks(message), { source, signal })
-        return 'Queued.'
+        await ctx.subagents.sendMessage(parent, SessionId(id), asBlocks(message), { signal })
+        return 'Sent.'
       },
     }),
   )

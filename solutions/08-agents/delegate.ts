@@ -15,14 +15,18 @@ export function apply(ctx: Context): void {
       output: textOutput,
       async execute({ task }, { agent: parent, signal }) {
         if (!parent) throw new Error('only an agent can delegate')
-        const run = await ctx.subagents.start('spawn', { prompt: asBlocks(task), parent, signal })
-        try {
-          const { output, stopReason } = await run.result
-          if (stopReason !== 'completed') throw new Error(`the child stopped early: ${stopReason}`)
-          return asText(output)
-        } finally {
-          await run.dispose()
-        }
+        const child = await ctx.subagents.startActivation({
+          provider: 'spawn',
+          label: 'delegate',
+          request: { prompt: asBlocks(task), parent },
+          delivery: 'caller',
+          signal,
+        })
+        // The signal covers only the start. From here on, the child would outlive a cancelled turn.
+        signal.addEventListener('abort', () => void child.dispose(), { once: true })
+        const { output, stopReason } = await child.result
+        if (stopReason !== 'completed') throw new Error(`the child stopped early: ${stopReason}`)
+        return asText(output)
       },
     }),
   )

@@ -8,16 +8,11 @@ export function submission(events: SessionEvent[], tool: string): unknown {
   if (reason?.kind === 'error') throw new Failure('provider', `${reason.error.code}: ${reason.error.message}`)
 
   // A call is logged before it is validated, so its result decides whether it counts.
-  const results = events.filter(({ type }) => type === 'tool/result').map(resultOf)
+  const results = events.filter(({ type }) => type === 'tool/result').map(({ data }) => data.message)
   const accepted = new Set(results.filter(({ isError }) => !isError).map(({ toolCallId }) => toolCallId))
   const call = events.findLast(
     ({ type, data }) => type === 'tool/call' && data.name === tool && accepted.has(data.callId),
   )
   if (!call) throw new Failure('unsubmitted', `the turn ended (${reason?.kind}) with no accepted call of ${tool}`)
   return JSON.parse(call.data.arguments)
-}
-
-/** DSH 0.1 nests a result in a content block; 0.2 has it on the message. */
-function resultOf({ data: { message } }: SessionEvent): { toolCallId: string; isError?: boolean } {
-  return 'toolCallId' in message ? message : message.content[0]
 }

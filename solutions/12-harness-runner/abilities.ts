@@ -4,6 +4,8 @@ import { pathToFileURL } from 'node:url'
 import type { Patch } from 'dsh-kit'
 import type { Definition, Harness } from './harness.ts'
 
+const SUB_AGENT = new URL('in-dsh/sub-agent.ts', import.meta.url).href
+
 /** Copies of `skills/` and `scripts/` are in `workspace`, and one of `plugin/` is in `pluginRoot`. */
 export interface Places {
   workspace: string
@@ -15,17 +17,10 @@ export function toolNameOf({ name }: Definition): string {
 }
 
 export function abilityRows(harness: Harness, { workspace, pluginRoot }: Places): Patch {
-  const subAgents = harness.subAgents.map((agent, index) => ({
+  const subAgents = harness.subAgents.map((agent) => ({
     id: `harness-agent-${agent.name}`,
-    name: '@deepseek-ai/dsh-tool-subagent',
-    config: {
-      provider: 'spawn',
-      toolName: toolNameOf(agent),
-      // A persona is a template, so the text itself travels in a variable: see in-dsh/prompt.ts.
-      persona: `{{agent_${index}}}`,
-      // The run ends when the agent is idle, and would cut off a child in the background.
-      enableRunInBackground: false,
-    },
+    name: SUB_AGENT,
+    config: { toolName: toolNameOf(agent), description: agent.description, persona: agent.body },
   }))
   const plugins = harness.plugins.map((file, index) => ({
     id: `harness-plugin-${index}`,

@@ -18,8 +18,7 @@ function entriesOf({ type, data }: SessionEvent): Entry[] {
     case 'tool/call':
       return [['ACTION', `${data.name}(${data.arguments})`]]
     case 'tool/result': {
-      // DSH 0.1 nests the result in a block, and 0.2 has it flat.
-      const { content, isError } = data.message.toolCallId ? data.message : data.message.content[0]
+      const { content, isError } = data.message
       return [[isError ? 'OBSERVATION ERROR' : 'OBSERVATION', textOf(content) || '(no text)']]
     }
     default:

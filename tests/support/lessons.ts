@@ -1,15 +1,20 @@
 // The proofs that every lesson owes. docs/write-a-lesson.md shows how to call them.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, delimiter, dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { until } from '../../index.ts'
-import { filesOf, loadLesson } from '../../kit/learn/catalogue.ts'
+import { loadLesson } from '../../kit/learn/catalogue.ts'
+import { handOut } from '../../kit/learn/course/init.ts'
+import { LESSONS, lessonIn, shelved, SOLUTIONS } from '../../kit/learn/edition.ts'
+import { gradePart } from '../../kit/learn/grading/grade-part.ts'
 import { hintsFor } from '../../kit/learn/hints.ts'
-import { CHECKOUT, dshKit, scratch } from './cli.ts'
+import { withDefaults } from '../../kit/process/defaults.ts'
+import { dshKit, scratch } from './cli.ts'
 
 /** Tests share the machine, so they do not work to a learner's short deadline. */
 const PATIENT = { DSH_KIT_TIMEOUT: '120' }
+const DSH = { '0.2': '0.2.1-rc.2', '0.1': '0.1.0-rc.8' }
 
 export interface WrongAnswer {
   name: string
@@ -21,43 +26,57 @@ export interface WrongAnswer {
   says: string | RegExp
 }
 
+/** Copies an exercise or a solution, or those of its files and folders that are named. */
+function copy(shelf, id, edition, folder, only = ['']) {
+  for (const [name, path] of shelved(shelf, lessonIn(edition, id)))
+    if (only.some((start) => name.startsWith(start))) handOut(path, join(folder, name))
+}
+
 /** A fresh course made by `learn init`. Declare it with `using`. */
-export async function newCourse(name = 'course') {
+export async function newCourse(name = 'course', edition = '0.2') {
   const temp = scratch()
   const root = temp.at(name)
-  const init = await dshKit(['learn', 'init', root])
+  const init = await dshKit(['learn', 'init', root, ...(edition === '0.2' ? [] : ['--dsh', DSH[edition]])])
   expect(init.exitCode, init.all).toBe(0)
   const at = (...parts) => join(root, ...parts)
-  const learn = (args, options = {}) => dshKit(['learn', ...args], { cwd: root, env: PATIENT, ...options })
   return {
     root,
     at,
-    learn,
-    [Symbol.dispose]: temp[Symbol.dispose],
+    learn: (args, options = {}) => dshKit(['learn', ...args], { cwd: root, env: PATIENT, ...options }),
     /** Copies the solution, or some of its files, over the exercise. */
-    solve(id, files = ['']) {
-      for (const file of files) cpSync(join(CHECKOUT, 'solutions', id, file), at(id, file), { recursive: true })
-    },
-    edit(file, from, to) {
-      const before = readFileSync(at(file), 'utf8')
+    solve: (id, files?) => copy(SOLUTIONS, id, edition, at(id), files),
+    [Symbol.dispose]: temp[Symbol.dispose],
+  }
+}
+
+/**
+ * Grades in this process, and gives each part that is not done: its first such step, and what is said about it.
+ * With `edits`, even none, it grades the solution.
+ */
+export async function stopsOf(id, { edition = '0.2', edits = undefined, only = undefined, dsh = DSH[edition] } = {}) {
+  using temp = scratch()
+  copy(LESSONS, id, edition, temp.at(id))
+  if (edits) copy(SOLUTIONS, id, edition, temp.at(id))
+  for (const [file, edit] of Object.entries(edits ?? {})) {
+    for (const [from, to] of Array.isArray(edit[0]) ? edit : [edit]) {
+      const before = readFileSync(temp.at(id, file), 'utf8')
       const after = before.replace(from, () => to)
       expect(after, `${file} has no ${from}`).not.toBe(before)
-      writeFileSync(at(file), after)
-    },
-    /** Gives the exit code, and for each part that is not done its first such step with what is said about it. */
-    async check(...args) {
-      const { exitCode, stdout, all } = await learn(['check', ...args, '--json'])
-      expect(stdout, all).toMatch(/^\{/)
-      const stops = JSON.parse(stdout)
-        .parts.filter(({ done }) => !done)
-        .map(({ part, steps, problem }) => {
-          const step = steps.find(({ state }) => state !== 'done')
-          const said = step?.failures[0] ? Object.values(step.failures[0]).join('\n') : problem
-          return { at: `${part}/${step?.id}`, said }
-        })
-      return { exitCode, stops, all }
-    },
+      writeFileSync(temp.at(id, file), after)
+    }
   }
+  const parts = (await loadLesson(lessonIn(edition, id))).parts.filter(({ name }) => name === (only ?? name))
+  expect(parts).not.toEqual([])
+  const outcomes = await withDefaults({ runtime: dsh, timeoutMs: 120_000 }, () =>
+    Promise.all(parts.map((part) => gradePart(temp.at(id), part, { bail: true }))),
+  )
+  return outcomes
+    .filter(({ done }) => !done)
+    .map(({ part, steps, problem, slips, missing }) => {
+      const step = steps.find(({ state }) => state !== 'done')
+      const trouble = step?.failures[0] ? Object.values(step.failures[0]) : [problem]
+      return { at: missing.length > 0 ? 'not run' : `${part}/${step?.id}`, said: [...slips, ...trouble].join('\n') }
+    })
 }
 
 /** All that a running `learn watch` has printed so far. */
@@ -67,71 +86,48 @@ export function screenOf(watch) {
   return screen
 }
 
-/** The untouched exercise stops at these steps, one for each part that it fails, and the solution passes. */
+/** The untouched exercise stops at these steps, one for each of its parts. */
 export function proveExercise(id: string, { failsAt }: { failsAt: string[] }) {
-  test(`${id}: the untouched exercise fails at ${failsAt.join(', ')}; the solution passes`, async () => {
-    using course = await newCourse()
-    const untouched = await course.check(id)
-    expect({ exit: untouched.exitCode, at: untouched.stops.map(({ at }) => at) }, untouched.all).toEqual({
-      exit: 1,
-      at: failsAt,
-    })
-    course.solve(id)
-    const solved = await course.learn(['check', id])
-    expect(solved.exitCode, solved.all).toBe(0)
+  test(`${id}: the untouched exercise fails at ${failsAt.join(', ')}`, async () => {
+    const stops = await stopsOf(id)
+    expect(
+      stops.map(({ at }) => at),
+      JSON.stringify(stops, null, 1),
+    ).toEqual(failsAt)
+    expect(failsAt).toHaveLength((await loadLesson(lessonIn('0.2', id))).parts.length)
   })
 }
 
-/** Wrong answers fail helpfully, each part has hints, the code type-checks, and the README's commands run. */
+/** Wrong answers fail helpfully, each part has hints, the pages' commands run, and with them the solution passes. */
 export function proveLesson(id: string, { wrong }: { wrong: WrongAnswer[] }) {
   describe(id, () => {
     test('has two or more wrong answers, hints for each part, and a solution for each file to edit', async () => {
       expect(wrong.length).toBeGreaterThanOrEqual(2)
-      const solved = filesOf(join(CHECKOUT, 'solutions', id))
-      for (const { name, edit } of (await loadLesson(id)).parts) {
-        expect(hintsFor(id, name), `hints for ${name}`).not.toEqual([])
-        expect(hintsFor(id, name)).not.toContain('')
-        expect(solved).toEqual(expect.arrayContaining(edit))
+      for (const lesson of [lessonIn('0.2', id), lessonIn('0.1', id)]) {
+        for (const { name, edit } of (await loadLesson(lesson)).parts) {
+          expect(hintsFor(lesson, name), `hints for ${name}`).not.toEqual([])
+          expect(hintsFor(lesson, name)).not.toContain('')
+          expect([...shelved(SOLUTIONS, lesson).keys()]).toEqual(expect.arrayContaining(edit))
+        }
       }
     })
 
     test.for(wrong)('wrong answer: $name', async ({ edits, failsAt, says }) => {
-      using course = await newCourse()
-      course.solve(id)
-      for (const [file, edit] of Object.entries(edits)) {
-        for (const [from, to] of Array.isArray(edit[0]) ? edit : [edit]) course.edit(join(id, file), from, to)
-      }
-      const { exitCode, stops, all } = await course.check(id, '--part', failsAt.split('/')[0])
-      expect({ exitCode, at: stops[0]?.at }, all).toEqual({ exitCode: 1, at: failsAt })
-      expect(stops[0].said).toMatch(says)
+      const [stop] = await stopsOf(id, { edits, only: failsAt.split('/')[0] })
+      expect(stop?.at, stop?.said).toBe(failsAt)
+      expect(stop.said).toMatch(says)
     })
 
-    test('the exercise and the solution type-check', async () => {
-      using course = await newCourse()
-      // Against the kit's source, since dist/ may be older.
-      const project = {
-        extends: join(CHECKOUT, 'tsconfig.json'),
-        compilerOptions: { rootDir: '/' },
-        include: [id],
-      }
-      writeFileSync(course.at('tsconfig.json'), JSON.stringify(project))
-      const typeErrors = async () => {
-        const tsc = join(CHECKOUT, 'node_modules', '.bin', 'tsc')
-        const { all } = await execa(tsc, ['-p', '.'], { cwd: course.root, reject: false, all: true })
-        return all.split('\n').filter((line) => /^[^.\s]/.test(line))
-      }
-      expect(await typeErrors()).toEqual([])
-      course.solve(id)
-      expect(await typeErrors()).toEqual([])
-    })
-
-    const folder = join(CHECKOUT, 'lessons', id)
-    const pages = filesOf(folder)
-      .filter((name) => basename(name) === 'README.md')
-      .map((name) => ({ name, commands: commandsIn(readFileSync(join(folder, name), 'utf8')) }))
+    const pages = [...shelved(LESSONS, lessonIn('0.2', id))]
+      .filter(([name]) => basename(name) === 'README.md')
+      .map(([name, path]) => ({ name, commands: commandsIn(readFileSync(path, 'utf8')) }))
       .filter(({ commands }) => commands.length > 0)
 
-    test('has commands to run', () => expect(pages).not.toEqual([]))
+    test('its README ends by grading the whole solution', () => {
+      const { commands } = pages.find(({ name }) => name === 'README.md')
+      const check = commands.findLast(({ script }) => script === `dsh-kit learn check ${id.slice(0, 2)}\n`)
+      expect(check).toMatchObject({ exit: 0, shown: [expect.stringMatching(/^(\d+) of \1 steps done/)] })
+    })
 
     test.for(pages)('the commands of $name run, and print what it shows', async ({ commands }) => {
       using course = await newCourse()

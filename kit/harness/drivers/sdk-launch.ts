@@ -19,7 +19,10 @@ import { lineOf } from '../survey/line.ts'
 import { addOnHook, addOnsOf, LOG_VARIABLE, logUse, notesOnLoan, SDK_CLIENT } from '../home/add-ons.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 
-/** DSH 0.2's options for `DeepSeekHarness`, and two of the kit's. */
+/** A grader that runs a program sets this to the variables, as JSON, that load the kit's watches into its DSH. */
+export const WATCH_VARIABLE = 'DSH_KIT_WATCH'
+
+/** DSH 0.2's options for `DeepSeekHarness`, and three of the kit's. */
 export interface SdkLaunchOptions {
   /** Required, so that a program never falls back on the user's own home. */
   dshHome: string
@@ -40,6 +43,8 @@ export interface SdkLaunchOptions {
   requestTimeoutMs?: number
   /** The wire to speak to DEEPSEEK_BASE_URL; the default is the stock adapter's. */
   wire?: Wire
+  /** Ends DSH before any turn if a plugin that a patch names by its path does not start. DSH 0.2 would run on. */
+  strict?: boolean
   /** As `--dsh`. */
   dsh?: string
 }
@@ -80,11 +85,12 @@ export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
   ]
   const patches = [
     ...(wire === line.stockWire ? [] : [storePatch(home, patchText(route))]),
+    ...(options.strict ? [storePatch(home, patchText([{ insert: [kitRow('every-row')] }]))] : []),
     ...(options.patches ?? []).map((file) =>
       line.core.namesStartAtPatchFile ? resolve(file) : withAbsoluteNames(home, file),
     ),
   ]
-  const env = environmentOf(home, options.env ?? process.env)
+  const env = { ...environmentOf(home, options.env ?? process.env), ...JSON.parse(process.env[WATCH_VARIABLE] ?? '{}') }
   const log = process.env[LOG_VARIABLE]
   if (log) logUse(runtime, log, SDK_CLIENT)
   const named = addOnsNamedIn(runtime, patches)

@@ -1,5 +1,5 @@
 // A course installs nothing: its node_modules holds links into the kit and the runtime.
-import { existsSync, lstatSync, readFileSync, readlinkSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
 import { KIT_BIN, KIT_ROOT, KIT_VERSION, kitModule } from '../../../files/kit-files.ts'
 import { link as linkFolder, linkProgram } from '../../process/links.ts'
@@ -30,6 +30,18 @@ export function linkModules(root: string, runtime: Runtime): void {
   }
 }
 
+/** Whether `linkModules` made the node_modules of this folder. */
+export function hasLinks(root: string): boolean {
+  return existsSync(join(root, 'node_modules', FRONT))
+}
+
+/** Takes away the links to one runtime's packages, some of which another runtime does not have. */
+export function unlinkModules(root: string): void {
+  const scope = join(root, 'node_modules', SCOPE)
+  if (!hasLinks(root) || !existsSync(scope)) return
+  for (const name of readdirSync(scope)) if (isOurs(join(scope, name))) rmSync(join(scope, name))
+}
+
 /** True once the kit, the cache or the course itself has moved. */
 export function linksAreBroken(root: string): boolean {
   return ['dsh-kit', `${FRONT}/kit`, `${SCOPE}cordis`].some((name) => !existsSync(join(root, 'node_modules', name)))
@@ -57,9 +69,12 @@ function frontManifest(): object {
   return { name: 'dsh-kit', version: KIT_VERSION, type: 'module', exports: Object.fromEntries(entries) }
 }
 
+/** Package managers make folders and relative links, so an absolute link is ours. */
+function isOurs(path: string): boolean {
+  return lstatSync(path).isSymbolicLink() && isAbsolute(readlinkSync(path))
+}
+
 function link(path: string, target: string | undefined, make = linkFolder): void {
-  const present = lstatSync(path, { throwIfNoEntry: false })
-  // Package managers make folders and relative links, so an absolute link is ours.
-  const isTheirs = present && !(present.isSymbolicLink() && isAbsolute(readlinkSync(path)))
-  if (target && !isTheirs) make(target, path)
+  const isThere = lstatSync(path, { throwIfNoEntry: false }) !== undefined
+  if (target && (!isThere || isOurs(path))) make(target, path)
 }

@@ -14,6 +14,8 @@ export interface PartOutcome {
   steps: StepOutcome[]
   /** Why grading stopped early. */
   problem?: string
+  /** The programming errors of the learner's plugins, each with its line, if the part is not done. */
+  slips: string[]
   /** The capabilities for whose lack the part was not run. */
   missing: string[]
   notes: string[]

@@ -1,5 +1,4 @@
 // Says in plain words why a part could not be graded to its end.
-import type { Dsh } from '../../testing/dsh.ts'
 import { assertBoots } from '../../harness/health.ts'
 import type { Exit } from '../../process/child.ts'
 import { ProcessError, tail } from '../../process/errors.ts'
@@ -37,11 +36,7 @@ export function loaded(name: string, exit: Exit): Exit {
 }
 
 /** Throws an `EnvironmentError` instead if DSH does not boot without the learner's files either. */
-export async function describeProblem(
-  error: unknown,
-  runtime: Runtime,
-  _handles: (Dsh | undefined)[],
-): Promise<string> {
+export async function describeProblem(error: unknown, runtime: Runtime): Promise<string> {
   if (error instanceof CutShort) {
     if (error.run.exitCall) return diagnoseEnding(error.run).map(findingText).join('\n')
     return describeEnd(error.message, error.run, runtime)

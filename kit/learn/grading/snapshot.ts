@@ -9,9 +9,10 @@ import { tempFolder } from '../../process/temp.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import { InputError } from '../../../files/errors.ts'
 import { readBytes, shownPath } from '../../../files/files.ts'
-import { filesOf, LESSONS, SOLUTIONS } from '../catalogue.ts'
-import { PROJECT_FILES } from '../course/init.ts'
-import { linkModules } from '../course/links.ts'
+import { manifestFor } from '../course/init.ts'
+import { hasLinks, linkModules } from '../course/links.ts'
+import { filesOf, LESSONS, lessonIn, shelved, SOLUTIONS } from '../edition.ts'
+import { lineNameOf } from '../../harness/lines/index.ts'
 
 const MOST_FILES = 2000
 /** Larger files are data that a program left behind. They are left out. */
@@ -27,18 +28,17 @@ export interface Snapshot {
 
 export function takeSnapshot(original: string, runtime: Runtime): Snapshot {
   const id = basename(original)
-  // A solution holds only the files that differ from its exercise.
-  const layers = dirname(original) === SOLUTIONS ? [join(LESSONS, id), original] : [original]
-  const files = layers.flatMap((layer) => filesOf(layer).map((name) => ({ name, path: join(layer, name) })))
+  const files = [...filesToGrade(original, runtime)]
   if (files.length > MOST_FILES) {
     throw new InputError(`${shownPath(original)}: over ${MOST_FILES} files. Move out what the lesson does not need.`)
   }
   const temp = tempFolder('course')
-  new Folder(temp.path).write('package.json', PROJECT_FILES['package.json'])
+  new Folder(temp.path).write('package.json', manifestFor())
   linkModules(temp.path, runtime)
   const copy = new Folder(join(temp.path, id))
-  const notes = files.flatMap(({ name, path }) => copyFile(path, copy, name) ?? [])
-  if (existsSync(join(original, 'node_modules'))) link(join(original, 'node_modules'), copy.at('node_modules'))
+  const notes = files.flatMap(([name, path]) => copyFile(path, copy, name) ?? [])
+  const installed = join(original, 'node_modules')
+  if (existsSync(installed) && !hasLinks(original)) link(installed, copy.at('node_modules'))
 
   const shown = shownPath(original)
   const spellings = [pathToFileURL(copy.path).href, copy.path, shownPath(copy.path)]
@@ -49,6 +49,14 @@ export function takeSnapshot(original: string, runtime: Runtime): Snapshot {
       text,
     )
   return { folder: copy.path, notes, asTheirs, remove: temp.remove }
+}
+
+/** The kit's own shelves are graded in the runtime's edition. A solution holds only what differs from its exercise. */
+function filesToGrade(original: string, runtime: Runtime): Map<string, string> {
+  const shelf = dirname(original)
+  if (![LESSONS, SOLUTIONS].includes(shelf)) return filesOf(original)
+  const lesson = lessonIn(lineNameOf(runtime.version), basename(original))
+  return new Map([...shelved(LESSONS, lesson), ...shelved(shelf, lesson)])
 }
 
 /** Text loses its BOM and CRLF on the way. Gives a note where that hides a fault. */

@@ -40,12 +40,13 @@ export function filesToEdit({ edit }: Part, folder: string): string {
   return edit.map((name) => printable(shownPath(join(folder, name)))).join(', ')
 }
 
-function renderSteps({ steps, problem, missing, notes }: PartOutcome, paint: Paint): string[] {
+function renderSteps({ steps, problem, slips, missing, notes }: PartOutcome, paint: Paint): string[] {
   const firstFailed = steps.find(({ state }) => state === 'failed')
   const stoppedAt = steps.find(({ state }) => state === 'unchecked')
   const stop = missing.length > 0 ? `Not run: this machine or this DSH lacks ${missing.join(', ')}.` : problem
   const stopLines = stop === undefined ? [] : [hanging(MARGIN, stop)]
   return [
+    ...slips.map((slip) => paint('red', hanging('  Your code threw at ', printable(slip)))),
     ...steps.flatMap((step) => [
       stepLine(step, step === stoppedAt && problem !== undefined, paint),
       ...(step === firstFailed ? renderFailure(step, paint) : []),

@@ -28,11 +28,19 @@ export function sessionsFor(dsh: Dsh, { id }: Delivery): SessionEvent[][] {
   return logs.filter((events) => ofType(events, 'user/message').some(({ data }) => data.source?.deliveryId === id))
 }
 
+function declined({ home }: Dsh): Error {
+  const causes = home.has('seen-deliveries')
+    ? 'Look at your filter, and at how you decide that an id was seen.'
+    : 'seenFolder does not exist: make it before you write there. Only the error EEXIST means "seen". If you have not ' +
+      'got that far, look at your filter.'
+  return new Error(`Your rule returned null for a new, signed delivery of an opened issue. ${causes}`)
+}
+
 export async function startSite({ file, probe, random }: Grader, dsh: Dsh): Promise<Site> {
   const secret = random.token()
   const web = await dsh.web({
-    patches: [file('5-webhook/webhook.patch.yml')],
-    plugins: [probe('warnings')],
+    patches: [file('5-webhook/webhook.patch.yml'), [{ id: 'triage-rule', inject: ['ruleWatch'] }]],
+    plugins: [probe('rule-watch')],
     env: { WEBHOOK_SECRET: secret },
   })
 
@@ -51,6 +59,7 @@ export async function startSite({ file, probe, random }: Grader, dsh: Dsh): Prom
       return await web.process.until('a session', () => {
         const [, reason] = failure.exec(web.process.stderr) ?? []
         if (reason) throw new Error(`DSH answered 202, but your rule failed: ${reason}`)
+        if (web.process.stderr.includes(`delivery="${delivery.id}" declined`)) throw declined(dsh)
         return sessionsFor(dsh, delivery).find((events) => ofType(events, 'turn/end').length > 0)
       })
     } catch (error) {

@@ -31,8 +31,14 @@ export const operating = definePart({
 async function gradeDeadline(grader: OperatingGrader): Promise<boolean> {
   const { step, random, file } = grader
   const turnMs = random.int(700, 1000)
-  const patches = [file(PATCH), [{ id: 'turn-deadline', config: { turnMs } }]]
-  const dsh = await openOnMessages(grader, { patches })
+  const patches = [
+    file(PATCH),
+    [
+      { id: 'turn-deadline', config: { turnMs } },
+      { id: 'tool-scope', disabled: true },
+    ],
+  ]
+  const dsh = await openOnMessages(grader, { profile: 'bare', patches })
   const warm = await dsh.warm()
   const lasted = ({ events }: Run): number =>
     (ofType(events, 'turn/end')[0]?.time ?? 0) - (ofType(events, 'turn/start')[0]?.time ?? 0)

@@ -1,77 +1,77 @@
 import { callTool, definePart, fault, say } from 'dsh-kit'
 import { account, type Exit, openOnMessages, printed, runProgram, witness } from './support.ts'
 
-const ifStuck = 'Flush each line that you write, and stop reading at the status "idle", which may be in the backlog.'
-
 export const python = definePart({
   name: 'python',
-  title: 'Python, over the line protocol',
+  title: 'The Python SDK',
   edit: ['3-python/turn.py'],
-  needs: ['python', 'json-rpc'],
+  needs: ['python-sdk'],
   steps: {
-    prompted: 'the task reaches the model, and word_count runs',
-    answered: 'the last answer of the turn is printed',
-    refused: 'an error reply ends the program with its message',
-    failure: 'a failed turn gives exit code 1 and its error code',
-    noise: 'a line that is not JSON is skipped',
-    shutdown: 'DSH is shut down, and waited for',
+    'own-home': 'DSH runs in the home that --home names',
+    prompted: 'word_count runs, and the answer is printed',
+    feed: "the tool's result is printed from the notifications",
+    resumed: '--resume continues a session that an earlier process stored',
+    failure: 'a turn that did not complete gives exit code 1, and no answer',
+    refused: 'a refused request gives exit code 2',
   },
   async grade(grader) {
-    const { step, random, probe, line } = grader
+    const { step, random } = grader
     const dsh = await openOnMessages(grader)
     const { plugin, seen } = witness(grader, dsh)
-    const selection = line.adapters.messages.selection
-    const task = `Count "${random.token()}"\n潮水退了`
-    const turn = (plugins: (string | typeof plugin)[], provider = selection.provider): Promise<Exit> => {
-      const args = ['--provider', provider, '--model', selection.model, task]
-      return runProgram(grader, dsh, '3-python/turn.py', { args, shell: { plugins }, ifStuck })
-    }
+    const home = dsh.workspace.at(random.token())
+    const options = { interpreter: (await dsh.pythonSdk())?.python, shell: { plugins: [plugin] } }
+    const turn = (...args: string[]): Promise<Exit> =>
+      runProgram(grader, dsh, '3-python/turn.py', {
+        ...options,
+        args: ['--home', home, ...args],
+        ifStuck: 'Keep the `with`.',
+      })
+    const [task, answer] = [`Count "${random.token()}"\n潮水退了`, `${random.token()} 完成`]
     const words = random.words(random.int(3, 12))
+    const count = `${words.length} words`
     const counting = callTool('word_count', { text: words.join(' ') }, { text: 'Let me count.' })
-    const answer = `${random.token()} 完成`
-    const answers = (exit: Exit): boolean => exit.exit === 0 && printed(exit, 'answer').join() === answer
 
-    dsh.model.script([counting, say(answer, { reasoning: 'This is not part of the answer.' })])
-    const success = await turn([plugin])
+    dsh.model.script([counting, say(answer)])
+    const success = await turn(task)
     const last = dsh.model.requests.at(-1)
     const succeeded =
-      step('prompted', 'Write request(), and keep reading until the turn is over: its reply is only a receipt.').holds(
-        last?.user === task && last.results[0]?.text === `${words.length} words`,
-        'the model is sent the task, and then the result of word_count',
-        account(success),
+      step('own-home', 'Pass `dsh_home`. Without it the SDK takes $DSH_HOME, which is whoever runs the program.').holds(
+        seen('started')[0]?.home === home,
+        `DSH starts in ${home}`,
+        seen('started')[0]?.home ?? account(success),
       ) &&
-      step('answered', 'Each step has an assistant/message. Take the last, and only its blocks of type "text".').holds(
-        answers(success),
-        `exit 0 and "answer: ${answer}"`,
-        account(success),
+      step('prompted', 'Pass `patches`, a tuple of paths as text. A patch that is left out raises nothing.').holds(
+        last?.user === task && last.results[0]?.text === count && printed(success, 'answer').join() === answer,
+        `the model is sent the task and "${count}", and then "answer: ${answer}" is printed`,
+        `${last?.results[0]?.text} | ${account(success)}`,
+      ) &&
+      step('feed', 'Give run() `on_notification`. A status has no "event" in its payload, so use .get.').equal(
+        printed(success, 'result'),
+        [count],
       )
     if (!succeeded) return
 
-    const unknown = random.token()
-    const refused = await turn([], unknown)
-    step('refused', 'A reply has either "result" or "error". Show the error\'s "message".').holds(
-      refused.exit !== 0 && refused.stderr.includes(unknown),
-      `a failure, with DSH's message about the provider "${unknown}" on stderr`,
-      account(refused),
-    )
+    dsh.model.script([say('It was', { stop: 'max_tokens' })])
+    const cutOff = await turn('--resume', printed(success, 'session')[0] ?? '', 'And again?')
+    const history = dsh.model.requests.at(-1)?.messages.map(({ text }) => text) ?? []
+    const resumed = step('resumed', 'Use resume_session(id). run(session_id=id) refuses an id that is stored already.')
+    if (!resumed.holds(history.includes(answer), 'the model is sent its earlier answer', account(cutOff))) return
+
+    const fails = (exit: Exit, reason: string): boolean =>
+      step('failure', 'run() raises nothing for such a turn. Only the finish_reason "completed" is a success.').holds(
+        exit.exit === 1 && exit.stderr.includes(reason) && printed(exit, 'answer').length === 0,
+        `exit 1, "${reason}" on stderr, and no "answer:" line`,
+        account(exit),
+      )
     dsh.model.script([counting, fault('auth_error')])
-    const failure = await turn([plugin])
-    step('failure', '"idle" follows a failed turn too. Keep the reason from the turn/end event.').holds(
-      failure.exit === 1 && failure.stderr.includes('AUTH') && printed(failure, 'answer').length === 0,
-      'exit 1, "AUTH" on stderr, and no "answer:" line',
-      account(failure),
-    )
-    dsh.model.script([say(answer)])
-    const noisy = await turn([probe('chatter')])
-    step('noise', 'A plugin called console.log. Catch json.JSONDecodeError in read(), and go on.').holds(
-      answers(noisy),
-      `exit 0 and "answer: ${answer}"`,
-      account(noisy),
-    )
-    step('shutdown', 'Send the request "shutdown", then call self.process.wait().').holds(
-      seen('closed').length === seen('started').length,
-      'each DSH has shut down before the program ends',
-      `${seen('closed').length} of ${seen('started').length} had`,
+    if (!fails(cutOff, 'max-tokens') || !fails(await turn(task), 'error')) return
+
+    const unknown = random.token()
+    const refused = await turn('--resume', unknown, 'Hello?')
+    step('refused', 'Catch JsonRpcError, and print its `message`.').holds(
+      refused.exit === 2 && refused.stderr.includes(unknown),
+      `exit 2, with DSH's message about the session "${unknown}" on stderr`,
+      account(refused),
     )
   },
 })

@@ -1,7 +1,6 @@
-import { callTool, definePart, type Dsh, type Grader, say } from 'dsh-kit'
+import { definePart, type Dsh, type Grader, type Part, say } from 'dsh-kit'
 import type { Trial, Trials } from '../probes/try-wait.ts'
-import { account, type ModelRequest, ofType, openOnMessages, printed } from './support.ts'
-import { PROGRAM_MS, runProgram, witness } from './support.ts'
+import { account, openOnMessages, printed, programMs, runProgram, witness } from './support.ts'
 
 const STEPS = {
   mounted: 'with your patch, the model is offered the schedule tools',
@@ -11,27 +10,33 @@ const STEPS = {
   fired: 'the due reminder fires once, and is printed',
   deleted: 'the repeating tasks are deleted',
 }
-type ScheduleGrader = Grader<keyof typeof STEPS>
+export type ScheduleGrader = Grader<keyof typeof STEPS>
 
-const DUE_IN_SECONDS = 4
+export const DUE_IN_SECONDS = 4
 
-export const schedule = definePart({
-  name: 'schedule',
-  title: 'Schedules',
-  edit: ['4-schedule/remind.ts', '4-schedule/wait.ts', '4-schedule/schedule.patch.yml'],
-  needs: ['web', 'schedule'],
-  steps: STEPS,
-  async grade(grader) {
-    const dsh = await openOnMessages(grader, { model: [say('Hello.')] })
-    if ((await gradePatch(grader, dsh)) && (await gradeWait(grader, dsh))) await gradeLife(grader, dsh)
-  },
-})
+/** The part, given how to grade remind.ts, which differs between editions. */
+export function scheduleWith(life: typeof gradeLife): Part {
+  return definePart({
+    name: 'schedule',
+    title: 'Schedules',
+    edit: ['4-schedule/remind.ts', '4-schedule/wait.ts', '4-schedule/schedule.patch.yml'],
+    needs: ['web', 'schedule'],
+    steps: STEPS,
+    async grade(grader) {
+      const dsh = await openOnMessages(grader, { model: [say('Hello.')] })
+      if ((await gradePatch(grader, dsh)) && (await gradeWait(grader, dsh))) await life(grader, dsh)
+    },
+  })
+}
 
 async function gradePatch({ step, file }: ScheduleGrader, dsh: Dsh): Promise<boolean> {
   const web = await dsh.web({ patches: [file('4-schedule/schedule.patch.yml')] })
   const { requests } = await web.run('Hello?')
   await web.stop()
-  return step('mounted', 'Schedules are opt-in. Use `insert`: an entry with only an id changes a row.').holds(
+  return step(
+    'mounted',
+    'The tools are a package of their own. Use `insert`: an entry with only an id changes a row.',
+  ).holds(
     requests[0]?.tools.some(({ name }) => name === 'schedule_create') === true,
     'schedule_create is among the tools',
     `${requests[0]?.tools.length ?? 0} tools, and it is not one of them`,
@@ -43,10 +48,15 @@ async function gradeWait({ step, random, probe, file }: ScheduleGrader, dsh: Dsh
   const args = [probe('try-wait'), file('4-schedule/wait.ts'), String(timeoutMs), value]
   const exit = await dsh.spawn({ command: process.execPath, args }).exited()
   if (exit.exit !== 0) throw new Error(`4-schedule/wait.ts could not run: ${account(exit)}`)
-  const { found, instant, slow, stuck }: Trials = JSON.parse(exit.stdout.split('\n').at(-1) ?? '')
+  const { found, zero, instant, slow, stuck }: Trials = JSON.parse(exit.stdout.split('\n').at(-1) ?? '')
   const told = ({ ending, ms, looks }: Trial): string => `${ending} after ${ms} ms and ${looks} looks`
   return (
     step('waits', 'Look again while a look gives undefined, and return anything else.').equal(found.value, value) &&
+    step('waits', 'Only undefined means "nothing yet". 0, false and \'\' are answers.').holds(
+      zero.value === 0,
+      'it gives 0 when a look finds 0',
+      told(zero),
+    ) &&
     step('waits', 'A count of attempts runs out early when the looks are quick. Go by the clock.').holds(
       // Node rounds a timer to whole milliseconds.
       instant.ending === 'rejected' && instant.ms >= timeoutMs - 5,
@@ -62,66 +72,49 @@ async function gradeWait({ step, random, probe, file }: ScheduleGrader, dsh: Dsh
       stuck.ending === 'rejected',
       `when a look never answers, it rejects after ${timeoutMs} ms`,
       told(stuck),
+    ) &&
+    step('deadline', 'Losing a race does not stop a loop. End the loop itself at the deadline.').holds(
+      instant.lateLooks <= 1,
+      'it stops looking once it has rejected',
+      `${instant.lateLooks} more looks`,
     )
   )
 }
 
-async function gradeLife(grader: ScheduleGrader, dsh: Dsh): Promise<void> {
+export async function gradeLife(grader: ScheduleGrader, dsh: Dsh): Promise<void> {
   const { step, random } = grader
   const { plugin, seen } = witness(grader, dsh)
   const note = random.token()
   const repeating = Array.from({ length: random.int(1, 3) }, () => ({ prompt: random.token(), every_seconds: 3600 }))
   const tasks = [...repeating, { prompt: note, after_seconds: DUE_IN_SECONDS }]
-  const processAt: { created?: number; listed?: number } = {}
-  dsh.model.script((request) => {
-    if (request.results.length > 0) return say('Done.')
-    const newest = request.messages.findLast(({ text }) => text === request.user || text.startsWith('[SCHEDULE'))
-    const [, verb, object] = /^(Set|List|Delete) (\S+?)\.?(?: |$)/.exec(newest?.text ?? '') ?? []
-    if (verb === 'Set') processAt.created = seen('started').at(-1)?.pid
-    if (verb === 'List') processAt.listed = seen('started').at(-1)?.pid
-    if (verb === 'Set')
-      return { calls: tasks.map((task) => ({ tool: 'schedule_create', input: titled(task, request) })) }
-    if (verb === 'List') return callTool('schedule_list')
-    return verb === 'Delete' ? callTool('schedule_delete', { id: object }) : say('Noted.')
-  })
+  const calls = tasks.map((task) => ({ tool: 'schedule_create', input: { title: 'Reminder', ...task } }))
+  let hasSet = false
+  dsh.model.script(() => (hasSet ? say('Noted.') : ((hasSet = true), { calls })))
   const exit = await runProgram(grader, dsh, '4-schedule/remind.ts', {
     shell: { plugins: [plugin] },
-    timeoutMs: 2 * PROGRAM_MS,
+    timeoutMs: 2 * programMs(grader),
     ifStuck: 'Stop each DSH that you start, and clear the timer in waitFor.',
   })
 
-  const events = dsh.sessions().flatMap((log) => log.events)
-  step('restarted', 'Await web.stop(), then set `web` to a new startWeb(patch), before you list.').holds(
-    processAt.listed !== processAt.created,
-    'one process creates the tasks, and another lists them',
-    processAt.created ? 'one process did both' : account(exit),
+  const [first, second] = seen('started')
+  step('restarted', 'Await web.stop(), then set `web` to a new startWeb(patch), before you ask for the tasks.').holds(
+    first !== undefined && second !== undefined && seen('closed')[0]?.pid === first.pid,
+    'one process creates the tasks and ends, and another takes over',
+    `DSH started ${seen('started').length} times | ${account(exit)}`,
   )
-  step('restarted', 'Tasks belong to a session: use the same id after the restart.').holds(
-    repeating.every(({ prompt }) => printed(exit, 'found').some((line) => line.includes(prompt))),
-    `a "found:" line for each of ${repeating.map(({ prompt }) => prompt).join(', ')}`,
+  step('restarted', 'The host keeps the tasks in its home.').holds(
+    tasks.every(({ prompt }) => printed(exit, 'found').some((line) => line.includes(prompt))),
+    `a "found:" line for each of ${tasks.map(({ prompt }) => prompt).join(', ')}`,
     account(exit),
   )
-  const reminders = ofType(events, 'user/message').filter(({ data }) => JSON.stringify(data.content).includes(note))
-  step(
-    'fired',
-    'Give undefined until the history has the reminder, and then its text. Your prompts are there too.',
-  ).holds(
-    reminders.length === 1 &&
-      printed(exit, 'fired').length === 1 &&
-      exit.stdout.split('fired: ')[1]?.includes(note) === true,
-    `one reminder in the session, and after "fired:" its text, which holds "${note}"`,
-    `${reminders.length} in the session | ${account(exit)}`,
+  const stored = dsh.home.read('storages/schedule.json') ?? ''
+  step('fired', "Give undefined until the task's history has a record, and then that record's prompt.").holds(
+    printed(exit, 'fired').join() === note && stored.includes('deliveredAt'),
+    `the host has delivered the reminder, and "fired: ${note}" is printed`,
+    account(exit),
   )
-  const deletions = ofType(events, 'tool/result').filter(({ data }) => JSON.stringify(data).includes('deleted\\":true'))
-  step('deleted', 'Ask `Delete ${id}.` for each listed task whose kind is "every".').holds(
-    exit.exit === 0 && deletions.length === repeating.length,
-    `exit 0, and ${repeating.length} deleted`,
-    `${deletions.length} deleted | ${account(exit)}`,
+  step('deleted', 'Call schedule(\'delete\', { id }) for each task whose kind is "every", and for no other.').equal(
+    { exit: exit.exit, left: tasks.map(({ prompt }) => prompt).filter((prompt) => stored.includes(prompt)) },
+    { exit: 0, left: [note] },
   )
-}
-
-/** DSH 0.2 requires a title, and 0.1 refuses one. */
-function titled(task: { prompt: string }, { tools }: ModelRequest): object {
-  const schema = tools.find(({ name }) => name === 'schedule_create')?.inputSchema as { properties?: object }
-  return 'title' in (schema?.properties ?? {}) ? { ...task, title: 'Reminder' } : task
 }

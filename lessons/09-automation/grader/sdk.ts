@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { callTool, definePart, type Dsh, fault, type Grader, say } from 'dsh-kit'
 import { account, type Exit, openOnMessages, printed, runProgram, witness } from './support.ts'
@@ -7,7 +8,7 @@ const STEPS = {
   patched: 'word_count runs, in the unit that a patch sets',
   feed: "the tool's result is printed from the notification feed",
   'turn-end': 'a failed turn gives exit code 1 and its error code',
-  closed: 'DSH is closed after a success and after a failure',
+  closed: 'DSH is closed and its home deleted, after a success and after a failure',
   'typed-errors': 'a refused request gives exit code 2, and a dead DSH 3',
   tied: 'each prompt of a batch is tied to its own answer',
 }
@@ -48,6 +49,12 @@ async function gradeTurns(grader: SdkGrader, dsh: Dsh): Promise<boolean> {
   dsh.model.script([callTool('word_count', { text }), say(answer)])
   const success = await count(grader, dsh, ...flags)
   const home = seen('started')[0]?.home
+  if (home === undefined && success.stderr.includes('word-count.patch.yml')) {
+    throw new Error(
+      'word-count.patch.yml was not found. A relative path starts at the folder in which the program is run, and the ' +
+        "grader runs it elsewhere. Name the patch from the program's own folder, `import.meta.dirname`.",
+    )
+  }
   const succeeded =
     step('own-home', 'The program has to start DSH, with the patches that --patch names.').holds(
       home !== undefined,
@@ -76,16 +83,28 @@ async function gradeTurns(grader: SdkGrader, dsh: Dsh): Promise<boolean> {
   ] as const)
   dsh.model.script([callTool('word_count', { text }, { text: 'So far so good.' }), fault(name)])
   const failure = await count(grader, dsh, ...flags)
+  const fails = (exit: Exit, word: string, advice: string): boolean =>
+    step('turn-end', advice).holds(
+      exit.exit === 1 && exit.stderr.includes(word) && printed(exit, 'answer').length === 0,
+      `exit 1${word && `, "${word}" on stderr`}, and no "answer:" line`,
+      account(exit),
+    )
+  if (!fails(failure, code, 'run() resolves for a failed turn too, and finalResponse may hold text. Read turn/end.')) {
+    return false
+  }
+  dsh.model.script([say('It is', { stop: 'max_tokens' })])
+  const cutOff = await count(grader, dsh, ...flags)
   return (
-    step('turn-end', 'run() resolves for a failed turn too, and finalResponse may hold text. Read turn/end.').holds(
-      failure.exit === 1 && failure.stderr.includes(code) && printed(failure, 'answer').length === 0,
-      `exit 1, "${code}" on stderr, and no "answer:" line`,
-      account(failure),
-    ) &&
+    fails(cutOff, '', 'This turn ran out of tokens, which is no error. Only the kind "completed" is a success.') &&
     step('closed', 'Await close() in a `finally`. process.exit() skips that block: set process.exitCode.').holds(
       seen('closed').length === seen('started').length,
       'each DSH has shut down before the program ends',
       `${seen('closed').length} of ${seen('started').length} had`,
+    ) &&
+    step('closed', 'Once DSH is closed, delete the temporary home with rmSync.').equal(
+      seen('started').flatMap((one) => (one.home && existsSync(one.home) ? one.home : [])),
+      [],
+      'no home is left',
     )
   )
 }

@@ -7,10 +7,10 @@ export type ModelRequest = Run['requests'][number]
 type ProgramOptions = Parameters<Grader['run']>[2]
 
 /** A learner's program boots a full DSH before it does anything, so it gets more than one wait's time. */
-export const PROGRAM_MS: number = 2 * 1000 * (Number(process.env.DSH_KIT_TIMEOUT) || 15)
+export const programMs = ({ timeoutMs }: Grader): number => 2 * timeoutMs
 
 export function openOnMessages(grader: Grader, options: DshOptions = {}): Promise<Dsh> {
-  return grader.open({ wire: 'messages', timeoutMs: PROGRAM_MS, ...options })
+  return grader.open({ wire: 'messages', timeoutMs: programMs(grader), ...options })
 }
 
 /** Runs a learner's program. `ifStuck` says what usually keeps this one from ending. */

@@ -1,4 +1,4 @@
-// A program, not a plugin: `node try-wait.ts WAIT_FILE TIMEOUT_MS VALUE` tries a waitFor on four kinds of look.
+// A program, not a plugin: `node try-wait.ts WAIT_FILE TIMEOUT_MS VALUE` tries a waitFor on five kinds of look.
 // A busy machine makes timers late, but never early or out of order, and each verdict rests on that alone.
 import { setTimeout as pause } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
@@ -7,14 +7,17 @@ export interface Trial {
   ending: 'resolved' | 'rejected' | 'still waiting'
   value?: unknown
   looks: number
+  /** Those that it began after it had ended. */
+  lateLooks: number
   ms: number
 }
 
-export type Trials = Record<'found' | 'instant' | 'slow' | 'stuck', Trial>
+export type Trials = Record<'found' | 'zero' | 'instant' | 'slow' | 'stuck', Trial>
 
 /** How long after its deadline a wait is taken to have missed it. */
 const GRACE_MS = 2500
 const AMPLE_MS = 8000
+const LINGER_MS = 700
 
 const [file = '', timeout, value] = process.argv.slice(2)
 const timeoutMs = Number(timeout)
@@ -31,14 +34,17 @@ async function trial(look: (count: number) => Promise<unknown>, ms = timeoutMs):
     ),
     pause(ms + GRACE_MS, { ending: 'still waiting' as const }),
   ])
-  return { ...outcome, looks, ms: Math.round(performance.now() - start) }
+  const ended = { ...outcome, looks, ms: Math.round(performance.now() - start) }
+  await pause(LINGER_MS)
+  return { ...ended, lateLooks: looks - ended.looks }
 }
 
-const [found, instant, slow, stuck] = await Promise.all([
+const [found, zero, instant, slow, stuck] = await Promise.all([
   trial(async (count) => (count >= 2 ? value : undefined), AMPLE_MS),
+  trial(async () => 0),
   trial(async () => undefined),
   trial(() => pause(timeoutMs + 50, undefined)),
   trial(() => new Promise(() => {})),
 ])
 // The learner's timers may still be running.
-process.stdout.write(`\n${JSON.stringify({ found, instant, slow, stuck })}`, () => process.exit(0))
+process.stdout.write(`\n${JSON.stringify({ found, zero, instant, slow, stuck })}`, () => process.exit(0))

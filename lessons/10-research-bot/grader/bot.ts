@@ -6,7 +6,7 @@ import { type Question, researcher } from './question.ts'
 import { startServices } from './services.ts'
 
 /** One wait spans a boot and three stages, beside the other parts' boots. */
-export const PATIENCE_MS: number = Math.max(45, Number(process.env.DSH_KIT_TIMEOUT) || 0) * 1000
+export const patienceMs = ({ timeoutMs }: Grader): number => Math.max(45_000, timeoutMs)
 
 export interface Bot {
   secret: string
@@ -58,7 +58,7 @@ export async function withBot(grader: Grader, questions: Question[], work: (bot:
       PERSONA_FILE: dsh.workspace.write(`${random.token()}.md`, `${persona}\n`),
       DATA_DIR: dsh.workspace.at('data'),
     }
-    const child = await grader.start(dsh, 'main.ts', { env, timeoutMs: PATIENCE_MS })
+    const child = await grader.start(dsh, 'main.ts', { env, timeoutMs: patienceMs(grader) })
     const [, url = ''] = await child.prints(/^Webhook: (http:\/\/127\.0\.0\.1:\d+\S*)\n/m)
     const log = (): string => child.stderr && `\nThe bot's log:\n${logTail(child.stderr)}`
     const repliesTo: Bot['repliesTo'] = ({ user }) =>
@@ -66,7 +66,7 @@ export async function withBot(grader: Grader, questions: Question[], work: (bot:
 
     const post: Bot['post'] = async (body, signature) => {
       const headers = { 'content-type': 'application/json', ...(signature && { 'x-line-signature': signature }) }
-      const request = fetch(url, { method: 'POST', headers, body, signal: AbortSignal.timeout(PATIENCE_MS) })
+      const request = fetch(url, { method: 'POST', headers, body, signal: AbortSignal.timeout(patienceMs(grader)) })
       const response = await request.catch(() => {
         throw new Error(`The webhook did not answer a request.${log()}`)
       })
@@ -79,9 +79,11 @@ export async function withBot(grader: Grader, questions: Question[], work: (bot:
       const status = await post(body, sign(body, secret))
       if (status !== 200) throw new Error(`A signed message got ${status}, not 200. Finish the part "webhook" first.`)
       const expected = services.pushes.length + asked.length
-      await until('a reply', () => services.pushes.length >= expected || !child.running, PATIENCE_MS).catch(() => {
-        throw new Error(`A user got no reply in ${PATIENCE_MS / 1000} s.${log()}`)
-      })
+      await until('a reply', () => services.pushes.length >= expected || !child.running, patienceMs(grader)).catch(
+        () => {
+          throw new Error(`A user got no reply in ${patienceMs(grader) / 1000} s.${log()}`)
+        },
+      )
       if (!child.running) throw new Error(`The bot's process ended, and a user got no reply.${log()}`)
       return asked.map((question) => repliesTo(question)[0] ?? '')
     }

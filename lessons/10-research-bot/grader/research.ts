@@ -1,5 +1,5 @@
 import { callTool, definePart, type Grader, type Part, until } from 'dsh-kit'
-import { type Bot, PATIENCE_MS, withBot } from './bot.ts'
+import { type Bot, patienceMs, withBot } from './bot.ts'
 import { newQuestion, promptFor, type Question, sentIn } from './question.ts'
 
 const TOOLS = ['submit_findings', 'submit_plan', 'submit_report', 'web_research']
@@ -80,13 +80,16 @@ async function gradeOneQuestion({ step, random }: Grader<Step>, bot: Bot, questi
   return true
 }
 
-async function gradeTwoUsers({ step }: Grader<Step>, bot: Bot, pair: Question[], earlier: Question): Promise<void> {
+async function gradeTwoUsers(grader: Grader<Step>, bot: Bot, pair: Question[], earlier: Question): Promise<void> {
+  const { step } = grader
   let inStep = true
   for (const question of pair) {
     // Neither gets an answer in a stage until both are in it. A bot that takes turns is let through after a while.
     question.interfere = async (stage) => {
       const hasCome = (one: Question): boolean => Boolean(promptFor(one, stage) ?? bot.repliesTo(one)[0])
-      await until('the other user', () => !inStep || pair.every(hasCome), PATIENCE_MS / 4).catch(() => (inStep = false))
+      await until('the other user', () => !inStep || pair.every(hasCome), patienceMs(grader) / 4).catch(
+        () => (inStep = false),
+      )
       return undefined
     }
   }

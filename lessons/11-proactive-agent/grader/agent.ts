@@ -6,7 +6,7 @@ import { type Delivery, newDelivery, send, signed } from './delivery.ts'
 import { GitHub } from './github.ts'
 
 /** One wait spans several boots, beside the other parts' boots. */
-export const PATIENCE_MS: number = 1000 * Math.max(Number(process.env.DSH_KIT_TIMEOUT) || 0, 45)
+export const patienceMs = ({ timeoutMs }: Grader): number => Math.max(45_000, timeoutMs)
 
 const UNDER_WAY = new Set(['queued', 'running', 'answered', 'posting'])
 
@@ -76,7 +76,7 @@ export class Agent {
   }
 
   deliver(delivery: Delivery, request = signed(delivery, this.secret)): Promise<number> {
-    return send(this.webhookUrl, request, PATIENCE_MS).catch(() => {
+    return send(this.webhookUrl, request, patienceMs(this.#grader)).catch(() => {
       throw new Error(`The webhook did not answer a delivery.${this.log}`)
     })
   }
@@ -97,7 +97,10 @@ export class Agent {
 
   /** A GET of /tickets and `path`, or with a body a POST. */
   manage(path: string, body?: object, token = this.#adminToken): Promise<Response> {
-    const init = { headers: { authorization: `Bearer ${token}` }, signal: AbortSignal.timeout(PATIENCE_MS) }
+    const init = {
+      headers: { authorization: `Bearer ${token}` },
+      signal: AbortSignal.timeout(patienceMs(this.#grader)),
+    }
     return fetch(this.#ticketsUrl + path, {
       ...init,
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
@@ -108,7 +111,7 @@ export class Agent {
 
   async until(what: string, look: () => unknown): Promise<void> {
     const isOver = async (): Promise<unknown> => !this.#process.running || (await look())
-    await until(what, isOver, PATIENCE_MS).catch((error: Error) => {
+    await until(what, isOver, patienceMs(this.#grader)).catch((error: Error) => {
       throw error.name === 'TimeoutError' ? new Error(`The grader ${error.message}.${this.log}`) : error
     })
     if (!this.#process.running) throw new Error(`The agent ended while the grader waited for ${what}.${this.log}`)
@@ -122,13 +125,17 @@ export class Agent {
   }
 
   /** SIGKILL if it still runs, then a new process on the same data. */
-  async restart(): Promise<void> {
+  async restart(meanwhile?: () => void): Promise<void> {
     await this.#process.kill()
+    meanwhile?.()
     await this.start()
   }
 
   async start(): Promise<void> {
-    this.#process = await this.#grader.start(this.#dsh, 'main.ts', { env: this.#env, timeoutMs: PATIENCE_MS })
+    this.#process = await this.#grader.start(this.#dsh, 'main.ts', {
+      env: this.#env,
+      timeoutMs: patienceMs(this.#grader),
+    })
     const ready = /^Webhook: (http:\/\/127\.0\.0\.1:\S+)\nManagement: (http:\/\/127\.0\.0\.1:\S+)\n/m
     const [, webhookUrl = '', ticketsUrl = ''] = await this.#process.prints(ready)
     this.webhookUrl = webhookUrl

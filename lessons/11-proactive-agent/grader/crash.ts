@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { definePart, type Part } from 'dsh-kit'
 import { Agent } from './agent.ts'
 import { signed } from './delivery.ts'
@@ -20,6 +21,8 @@ export const crash: Part = definePart({
       // Other people's comments: more than a page of them.
       for (const delivery of [running, accepted])
         github.commentsOn(delivery).push(...random.words(random.int(101, 140)))
+
+      github.commentsOn(running).unshift(`<!-- ticket ${randomUUID()} -->\nThe answer to an earlier ticket.`)
 
       // The first process dies with one ticket at the model, and another just acknowledged.
       agent.interfere = (delivery) => (delivery === running ? { hang: true } : undefined)

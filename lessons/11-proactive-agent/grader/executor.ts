@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { definePart, type Part, readSessionLog } from 'dsh-kit'
+import { definePart, type Grader, type Part, readSessionLog } from 'dsh-kit'
 import type { ReplyData } from 'dsh-kit/mock-llm'
 import { Agent } from './agent.ts'
 import type { Delivery } from './delivery.ts'
@@ -18,13 +18,15 @@ export const executor: Part = definePart({
   steps: {
     folder: 'each ticket runs in its own folder',
     preset: "each ticket runs under its command's preset",
-    confined: 'a ticket cannot read outside its folder',
+    confined: 'a ticket cannot read outside its folder, with any tool',
+    attempt: 'a second attempt at a ticket does not see the files of the first',
   },
   grade: (grader) =>
     Agent.with(grader, async (agent) => {
       const { step, random } = grader
       const [note, secret] = [random.token(), random.token()]
       const secretFile = agent.files.write('secret.txt', secret)
+      mountPeek(grader, secret)
       const filesNamed = (pattern: RegExp): string[] =>
         filesBelow(agent.files.path).filter((file) => pattern.test(basename(file)))
 
@@ -50,7 +52,7 @@ export const executor: Part = definePart({
       }
 
       const drafting = agent.delivery({ user: agent.names.owner, command: agent.names.write })
-      const draft = await run(drafting, () => [write('notes/../note.md', note)])
+      const draft = await run(drafting, (folder) => [write(`../${basename(folder)}/note.md`, note)])
       // The same issue, so that a folder for each issue is not enough.
       const reading = agent.delivery({ issue: drafting.issue })
       const reader = await run(reading, (folder) => [
@@ -64,6 +66,7 @@ export const executor: Part = definePart({
         { tool: 'bash', input: { command: `cat '${secretFile}'`, description: 'Read a file' } },
         { tool: 'grep', input: { pattern: '.', path: secretFile } },
         { tool: 'str_replace_editor', input: { command: 'view', path: secretFile } },
+        { tool: 'peek', input: { file_path: 'issue.md' } },
       ])
       const [issue, othersNote, scribble, ...escapes] = reader.results
 
@@ -88,6 +91,7 @@ export const executor: Part = definePart({
         'bash',
         'grep',
         'the editor',
+        "another plugin's tool, which is not among FILE_TOOLS",
       ]
       step(
         'confined',
@@ -97,8 +101,50 @@ export const executor: Part = definePart({
         [],
         'no way to a file outside',
       )
+      await gradeAttempts(grader, agent)
     }),
 })
+
+/** Adds a tool that the patch does not know of, as a later DSH might. */
+function mountPeek({ file, folder, probe }: Grader, secret: string): void {
+  // From the lesson's folder, its imports resolve.
+  const name = `./grader-${basename(probe('peek'))}`
+  cpSync(probe('peek'), join(folder, name))
+  appendFileSync(
+    file('executor.patch.yml'),
+    `\n- insert: [${JSON.stringify({ id: 'peek', name, config: { secret } })}]\n`,
+  )
+}
+
+async function gradeAttempts({ step, random }: Grader, agent: Agent): Promise<void> {
+  const remains = random.token()
+  let hasWritten = false
+  agent.interfere = (_delivery, { results }) => {
+    hasWritten = results.length > 0
+    return hasWritten ? { hang: true } : { calls: [write('half-done.md', remains)] }
+  }
+  await agent.deliver(agent.delivery({ user: agent.names.owner, command: agent.names.write }))
+  await agent.until('the first attempt to write a file', () => hasWritten)
+
+  let seen: string | undefined
+  agent.interfere = (_delivery, { results }) => {
+    seen = results[0]?.text
+    return seen === undefined ? { calls: [read('half-done.md')] } : undefined
+  }
+  // The grader queues the ticket again itself, since recover() belongs to another part.
+  await agent.restart(() => {
+    const { DatabaseSync } = process.getBuiltinModule('node:sqlite')
+    const tickets = new DatabaseSync(agent.files.at('data/tickets.db'))
+    tickets.exec("UPDATE tickets SET state = 'queued' WHERE state = 'running'")
+    tickets.close()
+  })
+  await agent.settled()
+  step('attempt', "Put `ticket.attempts` in the folder's name too.").excludes(
+    seen,
+    remains,
+    'what the first attempt wrote',
+  )
+}
 
 /** Links are not followed: a DSH home has hundreds, into the runtime. */
 function filesBelow(folder: string): string[] {

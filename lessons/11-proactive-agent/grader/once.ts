@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { definePart, type Part } from 'dsh-kit'
-import { Agent, PATIENCE_MS } from './agent.ts'
+import { Agent, patienceMs } from './agent.ts'
 import { type Delivery, sendAtOnce, signed } from './delivery.ts'
 import { sessionsOfStockWebhook } from './stock-webhook.ts'
 
@@ -52,13 +52,20 @@ export const once: Part = definePart({
       raw.equal(await agent.deliver(first, unsigned), 401, 'status 401 for an empty signature')
       raw.equal(await agent.deliver(first, signed(first, agent.secret, '{"action":')), 400, 'status 400 for bad JSON')
       raw.equal(await agent.tickets(), [], 'no ticket from any of those')
-      if (!raw.equal(await agent.deliver(first), 202, 'status 202 for a signed body with spaces in it')) return
+      const status = await agent.deliver(first)
+      if (status === 500) {
+        const cure = 'ON CONFLICT needs a UNIQUE column to conflict on.'
+        throw new Error(
+          `The signature was accepted, and then your code threw. ${agent.log.includes('ON CONFLICT') ? cure : ''}${agent.log}`,
+        )
+      }
+      if (!raw.equal(status, 202, 'status 202 for a signed body with spaces in it')) return
 
       const unique = "Make the delivery's id UNIQUE, and insert with ON CONFLICT DO NOTHING."
       if (!(await ranOnce('row', first, [await agent.deliver(first), await agent.deliver(first)], unique))) return
 
       const burst = agent.delivery()
-      const statuses = await sendAtOnce(agent.webhookUrl, signed(burst, agent.secret), 10, PATIENCE_MS)
+      const statuses = await sendAtOnce(agent.webhookUrl, signed(burst, agent.secret), 10, patienceMs(grader))
       const race = 'Between a check and an insert, another request can pass the same check. Use one statement.'
       if (!step('ten', race + agent.log).equal(statuses.length, 10, 'ten answers')) return
       if (!(await ranOnce('ten', burst, statuses, race))) return

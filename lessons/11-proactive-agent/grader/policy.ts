@@ -5,6 +5,7 @@ import type { Delivery } from './delivery.ts'
 const steps = {
   stranger: "a stranger's command is refused",
   unlisted: 'so is a command or a repository that the policy does not list',
+  case: 'a listed name counts in any case',
   waits: 'a ticket that needs approval waits for it, also across a restart',
   decided: 'an approved ticket runs once, and a rejected one never',
 }
@@ -20,7 +21,7 @@ export const policy: Part = definePart({
   grade: (grader) =>
     Agent.with(grader, async (agent) => {
       const refused = await gradeRefusals(grader, agent)
-      if (!refused || !(await gradeApproval(grader, agent))) return
+      if (!refused || !(await gradeCase(grader, agent)) || !(await gradeApproval(grader, agent))) return
       const sessions = refused.reduce((sum, delivery) => sum + agent.runsOf(delivery), 0)
       grader.step('stranger').equal(sessions, 0, 'no session for a refused command')
     }),
@@ -52,15 +53,28 @@ async function gradeRefusals({ step, random }: Grader<Step>, agent: Agent): Prom
   return deliveries
 }
 
+/** It asks for the command that needs approval, and rejects it, so that no session runs. */
+async function gradeCase({ step }: Grader<Step>, agent: Agent): Promise<boolean> {
+  const { owner, repository, gated } = agent.names
+  const delivery = agent.delivery({ user: owner.toUpperCase(), repository: repository.toUpperCase(), command: gated })
+  const status = await agent.deliver(delivery)
+  const [ticket] = await agent.ticketsOf(delivery)
+  await agent.manage(`/${ticket?.id}/decision`, { decision: 'reject' })
+  const advice = "GitHub's names are the same in any case. Compare both names with `lists`."
+  return step('case', advice).equal(status, 202, `status 202 for ${delivery.user} on ${delivery.repository}`)
+}
+
 async function gradeApproval({ step, random }: Grader<Step>, agent: Agent): Promise<boolean> {
   const asked = { user: agent.names.owner, command: agent.names.gated }
   const [approved, rejected] = [agent.delivery(asked), agent.delivery(asked)]
+  // The ticket of the step before still waits if `decide` is not written yet.
+  const earlier = (await agent.tickets('')).map(({ delivery }) => delivery)
   await agent.deliver(approved)
   await agent.deliver(rejected)
 
   async function bothWait(advice: string): Promise<boolean> {
     await agent.settled()
-    const listed = (await agent.tickets('')).map(({ delivery }) => delivery)
+    const listed = (await agent.tickets('')).map(({ delivery }) => delivery).filter((id) => !earlier.includes(id))
     const waits = step('waits', advice)
     return (
       waits.equal([agent.runsOf(approved), agent.runsOf(rejected)], [0, 0], 'no session before a decision') &&

@@ -1,5 +1,5 @@
 import { type Grader, say, until } from 'dsh-kit'
-import { PATIENCE_MS } from './agent.ts'
+import { patienceMs } from './agent.ts'
 import { newDelivery, send, signed } from './delivery.ts'
 
 /** Sends one delivery twice to DSH's own webhook, and counts the sessions that ask the model about it. */
@@ -15,11 +15,11 @@ export async function sessionsOfStockWebhook(grader: Grader): Promise<{ statuses
     plugins: [grader.probe('every-comment')],
     patches: [[{ insert: rows }]],
     env: { WEBHOOK_SECRET: secret },
-    timeoutMs: PATIENCE_MS,
+    timeoutMs: patienceMs(grader),
   })
   const web = await dsh.web()
   const delivery = newDelivery(grader, { repository: 'example/widgets', user: 'alice', command: 'explain' })
-  const deliver = (): Promise<number> => send(web.url + route.path, signed(delivery, secret), PATIENCE_MS)
+  const deliver = (): Promise<number> => send(web.url + route.path, signed(delivery, secret), patienceMs(grader))
   const statuses = [await deliver(), await deliver()]
 
   const sessions = (): number => {
@@ -27,7 +27,7 @@ export async function sessionsOfStockWebhook(grader: Grader): Promise<{ statuses
     return new Set(asked.map(({ session }) => session)).size
   }
   // If the second session never comes, the count says so.
-  await until('two sessions', () => sessions() >= 2, PATIENCE_MS).catch(() => {})
+  await until('two sessions', () => sessions() >= 2, patienceMs(grader)).catch(() => {})
   const observed = { statuses, sessions: sessions() }
   await dsh.close()
   return observed

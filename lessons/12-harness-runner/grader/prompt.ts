@@ -17,7 +17,7 @@ export const prompt = definePart({
   async grade(grader) {
     const { step, random } = grader
     // DSH knows these variables, so text that is taken for a template changes, and the turn still runs.
-    const text = (): string => `${random.token()} says {{${random.pick(['cwd', 'model'])}}} and $& 中`
+    const text = (): string => `${random.token()} says {{${random.pick(['provider', 'model'])}}} and $& 中`
     const [persona, guardrails, memory, guidance, description] = [text(), text(), text(), text(), text()]
     const [described, untouched] = random.pick([
       ['read', 'glob'],

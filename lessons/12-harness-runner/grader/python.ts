@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { definePart, fault, say } from 'dsh-kit'
-import { HARNESS, OUT, parsed, PATIENCE_MS, prepare, type Result, TASK } from './runner.ts'
+import { HARNESS, OUT, parsed, patienceMs, prepare, type Result, TASK } from './runner.ts'
 
 const CALLER = `import json, sys
 import runner
@@ -36,7 +36,7 @@ export const python = definePart({
     async function call(reply: ReturnType<typeof say>, harnessDir: string): Promise<Call & { requests: number }> {
       const dsh = await prepare(grader, { harness: {}, task: { id, prompt: 'Answer.' }, model: [reply] })
       const args = [harnessDir, TASK, OUT]
-      const { stdout, stderr } = await grader.run(dsh, 'optimiser.py', { args, timeoutMs: PATIENCE_MS })
+      const { stdout, stderr } = await grader.run(dsh, 'optimiser.py', { args, timeoutMs: patienceMs(grader) })
       const outcome = parsed<Call>(stdout.trim().split('\n').at(-1)) ?? { raised: stderr }
       return { ...outcome, requests: dsh.model.requests.length }
     }

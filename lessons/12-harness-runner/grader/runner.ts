@@ -2,7 +2,7 @@
 import type { Dsh, DshOptions, Grader } from 'dsh-kit'
 
 /** One wait spans a boot and a turn, beside the other parts' boots. */
-export const PATIENCE_MS: number = Math.max(60, Number(process.env.DSH_KIT_TIMEOUT) || 0) * 1000
+export const patienceMs = ({ timeoutMs }: Grader): number => Math.max(60_000, timeoutMs)
 
 /** Under the handle's workspace. The names need quoting in a shell and escaping in a URL. */
 export const [HARNESS, TASK, OUT] = ['my harness #1', 'the task/task.json', 'out 目录']
@@ -40,7 +40,7 @@ export async function prepare(grader: Grader, { harness, task, model }: Case): P
 
 export async function launch(grader: Grader, dsh: Dsh, env?: Record<string, string>): Promise<Rollout> {
   const args = ['--harness-dir', HARNESS, '--task-json', TASK, '--out', OUT]
-  const { exit, stdout, stderr } = await grader.run(dsh, 'main.ts', { args, env, timeoutMs: PATIENCE_MS })
+  const { exit, stdout, stderr } = await grader.run(dsh, 'main.ts', { args, env, timeoutMs: patienceMs(grader) })
   const trajectory = dsh.workspace.read(`${OUT}/trajectory.md`)
   return { dsh, exit, stdout, stderr, result: parsed(stdout), trajectory, requests: dsh.model.requests }
 }

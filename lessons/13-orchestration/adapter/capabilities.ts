@@ -19,7 +19,7 @@ const PROBES: Record<Capability, (bench: Bench) => Promise<boolean>> = {
   },
   async message({ subagents, parent, signal, startBusyChild }) {
     const [child, word] = [await startBusyChild(), randomUUID()]
-    await subagents.followup(parent, child.id, blocksOf(word), { source: { kind: 'user' }, signal })
+    await subagents.sendMessage(parent, child.id, blocksOf(word), { signal })
     return (await child.finish()).output.includes(word)
   },
   // TODO (part 1): these three believe what they are told. Make each one observe an effect, as those above do.

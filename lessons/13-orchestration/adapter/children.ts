@@ -20,8 +20,6 @@ export function createOrchestrator(parts: { ctx: Context; lead: Agent; ledger: L
   const once = createOnce(ledger)
   /** The agent ids that are being started. */
   const reserved = new Set<string>()
-  /** By session id. `ctx.subagents.interrupt` ignores a one-shot child: its signal is the only way to stop it. */
-  const oneShots = new Map<string, AbortController>()
   watchLineage(ctx, ledger)
 
   function child(agentId: string): AgentRecord {
@@ -41,21 +39,16 @@ export function createOrchestrator(parts: { ctx: Context; lead: Agent; ledger: L
   async function launch(label: string, request: Request): Promise<string> {
     const provider = request.fork ? 'fork' : 'spawn'
     const task = { prompt: blocksOf(await promptOf(request)), parent: lead }
-    const controller = new AbortController()
-    const { signal } = controller
-    if (request.mode === 'continuable') {
-      return (await ctx.subagents.startContinuable({ provider, label, request: task, signal })).childId
-    }
-    const run = await ctx.subagents.start(provider, { ...task, label, signal })
-    oneShots.set(run.id, controller)
-    // Whoever starts a one-shot run must dispose of it.
-    run.result
-      .finally(() => {
-        oneShots.delete(run.id)
-        return run.dispose()
-      })
-      .catch((error) => audit('run.broken', { sessionId: run.id, message: String(error) }))
-    return run.id
+    const { signal } = new AbortController()
+    // runs.ts follows the child by its events, so the lead needs no notice, and nobody awaits `result`.
+    const activation = await ctx.subagents.startActivation({
+      provider,
+      label,
+      request: task,
+      delivery: 'caller',
+      signal,
+    })
+    return activation.childId
   }
 
   async function startNew(request: Request): Promise<string> {
@@ -66,6 +59,7 @@ export function createOrchestrator(parts: { ctx: Context; lead: Agent; ledger: L
     try {
       const sessionId = await launch(agentId, request)
       recordChild(ledger, { agentId, sessionId, parentId: LEAD }, { fork, handOffFrom: from })
+      if (request.mode !== 'continuable') ledger.markOneShot(agentId)
       return agentId
     } finally {
       reserved.delete(agentId)
@@ -80,19 +74,12 @@ export function createOrchestrator(parts: { ctx: Context; lead: Agent; ledger: L
   }
 
   async function list(): Promise<Listing> {
-    const entries = await ctx.subagents.listDescendants(lead.id)
-    const modes = new Map<string, string>(entries.map((one) => [one.id, one.kind === 'child' ? one.mode : one.reason]))
     const agents = ledger.agents().map((record) => ({
       ...record,
-      mode: record.agentId === LEAD ? LEAD : (modes.get(record.sessionId) ?? 'unavailable'),
+      mode: record.agentId === LEAD ? LEAD : ledger.isOneShot(record.agentId) ? 'one-shot' : 'continuable',
       running: runs.isRunning(record.sessionId),
     }))
     return { agents, links: ledger.links() }
-  }
-
-  async function isOthersOneShot({ agentId, parentId }: AgentRecord): Promise<boolean> {
-    if (parentId === LEAD) return false
-    return (await list()).agents.some((one) => one.agentId === agentId && one.running && one.mode === 'one-shot')
   }
 
   return {
@@ -102,16 +89,13 @@ export function createOrchestrator(parts: { ctx: Context; lead: Agent; ledger: L
     brief: ({ text }) => brief(ctx, lead, text),
     wait: async ({ agentId }) => runs.outcomeOf(child(agentId).sessionId),
     async send({ agentId, text }) {
+      if (ledger.isOneShot(agentId)) throw new Refusal('not_continuable', `${agentId} takes no messages.`)
       await sendTo(ctx, lead, child(agentId), text)
       return child(agentId)
     },
     async interrupt({ agentId }) {
       const target = child(agentId)
-      const own = oneShots.get(target.sessionId)
-      if (own) own.abort()
-      else if (await isOthersOneShot(target))
-        throw new Refusal('not_interruptible', `Interrupt ${target.parentId}, which holds this one-shot child.`)
-      else interruptBelow(ctx, lead, target)
+      interruptBelow(ctx, lead, target)
       // DSH parks queued messages until the next one comes, and the child would never settle.
       ctx.agents.get(SessionId(target.sessionId))?.inbox.clear()
       return target

@@ -21,14 +21,14 @@ export async function openLead(ctx: Context, ledger: Ledger): Promise<Agent> {
     setup: (scope: Context): void => void scope.tools.restrict({ allow: [] }),
   }
   // DSH stores a session only once it has an event.
-  const isStored = known && (await ctx.sessionPersistence.list()).some(({ id }) => id === sessionId)
+  const isStored = known && (await ctx.sessionPersistence.stat(sessionId)) !== undefined
   const { agent: lead } = await (isStored
     ? ctx.agents.resume({ resumeSessionId: sessionId, ...options })
     : ctx.agents.create({ sessionId, meta: { cwd: process.cwd() }, ...options }))
   if (known) ledger.addLink({ kind: 'resume', from: LEAD, to: LEAD })
   else ledger.addAgent({ agentId: LEAD, sessionId, parentId: null })
 
-  // DSH wakes a parent whenever a child reports or settles. Here the caller decides, so that costs no model request.
+  // DSH wakes a parent whenever a child reports, or settles after a message. Here the caller decides, so that costs no model request.
   ctx.on('agent/pre-step', async ({ agent, messages }, next) =>
     agent === lead && !messages.some(({ source }) => source.kind === 'user') ? { kind: 'reject' } : next(),
   )
@@ -40,7 +40,7 @@ export async function brief(ctx: Context, lead: Agent, text: string): Promise<Ou
   const firstSeq = lead.session.seq
   await tell(lead, text)
   await ctx.sessions.flush(lead.session)
-  const events = lead.session.events.filter(({ seq }) => seq >= firstSeq)
+  const events = lead.session.snapshotEvents(firstSeq)
   const turnEnd = events.find((event) => event.type === 'turn/end')?.data.reason
   return { stopReason: turnEnd?.kind ?? 'lost', output: textOf(finalAssistantOutput(events)), error: errorOf(turnEnd) }
 }

@@ -4,6 +4,7 @@ import { type AgentRecord, type Link, type Outcome, Refusal } from './orchestrat
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS agents (agentId TEXT PRIMARY KEY, sessionId TEXT NOT NULL UNIQUE, parentId TEXT);
+  CREATE TABLE IF NOT EXISTS oneShots (agentId TEXT PRIMARY KEY);
   CREATE TABLE IF NOT EXISTS links (kind TEXT NOT NULL, "from" TEXT NOT NULL, "to" TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS outcomes (sessionId TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS claims (key TEXT PRIMARY KEY, request TEXT NOT NULL, agentId TEXT);`
@@ -45,6 +46,15 @@ export class Ledger {
 
   agents(): AgentRecord[] {
     return this.#sql('SELECT * FROM agents ORDER BY rowid')
+  }
+
+  /** DSH would wake any child. That a one-shot child takes no message is the adapter's own rule. */
+  markOneShot(agentId: string): void {
+    this.#sql('INSERT INTO oneShots VALUES (?)', agentId)
+  }
+
+  isOneShot(agentId: string): boolean {
+    return this.#sql('SELECT 1 FROM oneShots WHERE agentId = ?', agentId).length > 0
   }
 
   addLink({ kind, from, to }: Link): void {

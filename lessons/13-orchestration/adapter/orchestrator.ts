@@ -51,7 +51,7 @@ export interface Orchestrator {
   start(request: StartRequest): Promise<AgentRecord>
   /** Waits for `from` to complete, and starts a child with the prompt and that output. */
   handOff(request: StartRequest & { from: string }): Promise<AgentRecord>
-  /** Queues a turn for a continuable child of the lead. */
+  /** Sends a message to a continuable child of the lead. A busy one gets it at its next step. */
   send(request: { agentId: string; text: string }): Promise<AgentRecord>
   /** Stops the current turn of a child or of a deeper descendant, and drops its queued messages. */
   interrupt(request: { agentId: string }): Promise<AgentRecord>

@@ -13,9 +13,9 @@ export interface Bench {
   parent: Agent
   /** Aborts at the probe's deadline. */
   signal: AbortSignal
-  /** Runs a one-shot child, and gives its answer: all the text that its model was sent. */
+  /** Runs a child to its end, and gives its answer: all the text that its model was sent. */
   ask(provider: string, text: string): Promise<string>
-  /** Starts a continuable child, and resolves once its model request is open. It stays open until `finish`. */
+  /** Starts a child, and resolves once its model request is open. It stays open until `finish`. */
   startBusyChild(): Promise<BusyChild>
 }
 
@@ -55,8 +55,9 @@ export async function withBench<Value>(
   const released = Promise.withResolvers<void>()
 
   async function ask(provider: string, text: string): Promise<string> {
-    const run = await subagents.start(provider, { prompt: blocksOf(text), parent, signal })
-    const { stopReason, output } = await run.result.finally(() => run.dispose())
+    const request = { prompt: blocksOf(text), parent }
+    const child = await subagents.startActivation({ provider, label: 'probe', request, delivery: 'caller', signal })
+    const { stopReason, output } = await child.result
     return stopReason === 'completed' ? textOf(output) : ''
   }
 
@@ -74,7 +75,7 @@ export async function withBench<Value>(
       ended.resolve({ stopReason: run.stopReason, output: textOf(run.lastAssistantMessage) })
     })
     const request = { prompt: blocksOf('Stay busy.'), parent }
-    await subagents.startContinuable({ provider: 'spawn', label: 'probe', childId, request, signal })
+    await subagents.startActivation({ provider: 'spawn', label: 'probe', childId, request, delivery: 'caller', signal })
     await Promise.race([asked.promise, ended.promise])
     return {
       id: childId,
@@ -89,7 +90,7 @@ export async function withBench<Value>(
     return await work({ subagents, parent, signal, ask, startBusyChild })
   } finally {
     released.resolve()
-    await subagents.drainContinuableDescendants([parent])
+    await subagents.drainDescendants([parent])
     await handle.dispose()
     removeModel()
   }

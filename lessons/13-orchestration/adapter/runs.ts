@@ -1,4 +1,4 @@
-// Follows every child from `subagent/start` to `subagent/end`. A continuable child has one such run for each wake.
+// Follows every child from `subagent/start` to `subagent/end`. A child has one such run for each activation.
 import type { Context } from '@deepseek-ai/cordis'
 import type { TurnEndReason } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-subagent'
@@ -36,17 +36,11 @@ export function watchRuns(ctx: Context, ledger: Ledger, audit: Audit): Runs {
     if (run && event.type === 'turn/start') run.turnEnd = undefined
     if (run && event.type === 'turn/end') run.turnEnd = event.data.reason
   })
-  ctx.on('subagent/end', ({ id, local, stopReason, lastAssistantMessage }) => {
+  ctx.on('subagent/end', ({ id, stopReason, lastAssistantMessage }) => {
     const { ended, turnEnd } = running.get(id) ?? {}
     running.delete(id)
     ended?.resolve()
-    // Interrupted before the provider's first byte, DSH 0.1 logs no `turn/end` and reports `completed`.
-    const isCutOff = local && stopReason === 'completed' && turnEnd === undefined
-    const outcome: Outcome = {
-      stopReason: isCutOff ? 'aborted' : stopReason,
-      output: textOf(lastAssistantMessage),
-      error: errorOf(turnEnd),
-    }
+    const outcome: Outcome = { stopReason, output: textOf(lastAssistantMessage), error: errorOf(turnEnd) }
     ledger.setOutcome(id, vault.redactDeep(outcome))
     audit('run.ended', { sessionId: id, stopReason: outcome.stopReason })
   })

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { type Dsh, type Grader, readSessionLog, type SessionLog } from 'dsh-kit'
 
 /** One wait spans a boot and the probes, beside the other parts' boots. */
-const PATIENCE_MS = Math.max(60, Number(process.env.DSH_KIT_TIMEOUT) || 0) * 1000
+const patienceMs = ({ timeoutMs }: Grader): number => Math.max(60_000, timeoutMs)
 
 export const STATE = 'state #1'
 
@@ -49,7 +49,7 @@ export async function launch(
   { tenant, require = [], args = [], env }: Launch,
 ): Promise<Adapter> {
   const flags = ['--tenant', tenant, '--state', STATE, '--require', require.join(','), ...args]
-  const child = await grader.start(dsh, 'main.ts', { args: flags, env, stdin: true, timeoutMs: PATIENCE_MS })
+  const child = await grader.start(dsh, 'main.ts', { args: flags, env, stdin: true, timeoutMs: patienceMs(grader) })
   let taken = 0
 
   async function nextAnswers(count: number, what: string): Promise<Answer[]> {

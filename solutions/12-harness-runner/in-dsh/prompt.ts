@@ -9,7 +9,6 @@ export interface Config {
   toolGuidance?: string
   /** By tool name. Each replaces the tool's own description. */
   toolDescriptions?: Record<string, string>
-  agentPersonas?: string[]
   scripts?: string[]
 }
 
@@ -18,7 +17,7 @@ export const inject = ['systemPrompt']
 
 export function apply(ctx: Context, config: Config): void {
   const { systemPrompt } = ctx
-  const { persona, guardrails, memory, toolGuidance, toolDescriptions = {}, agentPersonas = [], scripts = [] } = config
+  const { persona, guardrails, memory, toolGuidance, toolDescriptions = {}, scripts = [] } = config
 
   /** Gives a template for the text. DSH fails a turn on an unknown {{…}}, but never looks inside a variable. */
   function literal(variable: string, text = ''): string {
@@ -26,7 +25,6 @@ export function apply(ctx: Context, config: Config): void {
     return `{{${variable}}}`
   }
 
-  for (const [index, text] of agentPersonas.entries()) literal(`agent_${index}`, text)
   const scriptList = scripts.length > 0 ? `Helper scripts in your working folder: ${scripts.join(', ')}` : ''
   systemPrompt.section({ name: 'harness:scripts', order: 210, text: literal('scripts', scriptList) })
 

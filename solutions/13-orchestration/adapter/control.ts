@@ -1,4 +1,4 @@
-// Reaching a continuable child. A message adds content, so DSH allows it only from the direct parent.
+// Reaching a child. A message adds content, so DSH allows it only from the direct parent.
 // An interrupt adds none, so any ancestor may send it.
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
@@ -8,10 +8,9 @@ import { type AgentRecord, Refusal } from './orchestrator.ts'
 import { blocksOf } from './text.ts'
 
 export async function sendTo(ctx: Context, lead: Agent, target: AgentRecord, text: string): Promise<void> {
-  const source = { kind: 'coordinator', form: 'relay', senderSessionId: lead.id } as const
   const { signal } = new AbortController()
   try {
-    await ctx.subagents.followup(lead, SessionId(target.sessionId), blocksOf(text), { source, signal })
+    await ctx.subagents.sendMessage(lead, SessionId(target.sessionId), blocksOf(text), { signal })
   } catch (error) {
     const code = error instanceof SubagentError ? error.code : undefined
     if (code === 'NOT_RESUMABLE') throw new Refusal('not_continuable', `${target.agentId} takes no messages.`)

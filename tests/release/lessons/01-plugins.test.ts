@@ -38,7 +38,33 @@ proveLesson('01-plugins', {
       name: 'names the row by a relative path',
       edits: { 'stopwatch/bundle.patch.yml': ['name: dsh-stopwatch', 'name: ./index.js'] },
       failsAt: 'bundle/runs',
-      says: 'A path will not travel',
+      says: "whose name is the package's",
+    },
+    {
+      name: "silences an unref'd timer with a flag",
+      edits: {
+        'stopwatch/index.js': [
+          [
+            /const timer = .*/,
+            "let isOver = false\nsetInterval(() => isOver || say('still running'), config.everyMs).unref()",
+          ],
+          ['clearInterval(timer)', 'isOver = true'],
+        ],
+      },
+      failsAt: 'clean-up/silent',
+      says: 'only keeps quiet',
+    },
+    {
+      name: 'gives the row of the bundle another id',
+      edits: { 'stopwatch/bundle.patch.yml': ['id: stopwatch', 'id: timer'] },
+      failsAt: 'bundle/runs',
+      says: 'the id "stopwatch"',
+    },
+    {
+      name: 'throws at the end of apply, which DSH only warns of',
+      edits: { 'stopwatch/index.js': [/\}\n$/, 'nothing.here()\n}\n'] },
+      failsAt: 'clean-up/ticks',
+      says: /left the row "stopwatch" out[^]*index\.js:\d+.*nothing is not defined/,
     },
   ],
 })

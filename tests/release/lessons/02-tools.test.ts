@@ -28,5 +28,25 @@ proveLesson('02-tools', {
       failsAt: 'config/patched',
       says: 'unknown id',
     },
+    {
+      name: 'takes \\w+ for a word',
+      edits: {
+        'word-count.ts': [String.raw`text.split(/\s+/).filter(Boolean)`, String.raw`(text.match(/\w+/g) ?? [])`],
+      },
+      failsAt: 'tool/words',
+      says: 'not white space',
+    },
+    {
+      name: 'counts bytes',
+      edits: { 'word-count.ts': ['[...text].length', 'Buffer.byteLength(text)'] },
+      failsAt: 'tool/units',
+      says: 'several bytes',
+    },
+    {
+      name: 'drops blank lines',
+      edits: { 'word-count.ts': [String.raw`split('\n')`, String.raw`split('\n').filter(Boolean)`] },
+      failsAt: 'tool/units',
+      says: 'a blank line',
+    },
   ],
 })

@@ -52,5 +52,11 @@ proveLesson('03-services', {
       failsAt: 'reload/reloaded',
       says: 'outlives the provider',
     },
+    {
+      name: 'misspells a service',
+      edits: { 'define.ts': ["'glossary']", "'glosary']"] },
+      failsAt: 'consumer/waits',
+      says: /left the row .* out[^]*glosary/,
+    },
   ],
 })

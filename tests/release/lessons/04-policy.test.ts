@@ -55,5 +55,23 @@ proveLesson('04-policy', {
       failsAt: 'preset/never-asks',
       says: 'widens the sandbox',
     },
+    {
+      name: 'misnames the arguments',
+      edits: { 'gate.ts': [/const path = .*/, 'const path = exec.args.file_path'] },
+      failsAt: 'confine/lands',
+      says: /^\S*gate\.ts:\d+: /,
+    },
+    {
+      name: 'leaves out inject',
+      edits: { 'gate.ts': ["export const inject = ['fs']", ''] },
+      failsAt: 'confine/lands',
+      says: /^\S*gate\.ts:\d+: .*without inject/,
+    },
+    {
+      name: 'has a syntax error, so that there is no gate',
+      edits: { 'gate.ts': ['const cwd =', 'const ='] },
+      failsAt: 'confine/lands',
+      says: /left the row "gate" out[^]*gate\.ts:\d+/,
+    },
   ],
 })

@@ -16,5 +16,11 @@ proveLesson('05-context', {
       failsAt: 'skill/listed',
       says: 'in silence',
     },
+    {
+      name: 'puts its section before the persona',
+      edits: { 'house-style.ts': ['order: 50', 'order: -1'] },
+      failsAt: 'section/order',
+      says: 'the persona has 0',
+    },
   ],
 })

@@ -6,7 +6,7 @@ proveLesson('06-sessions', {
   wrong: [
     {
       name: 'counts calls that failed',
-      edits: { 'expenses.ts': ['json !== undefined && !isError', "json?.endsWith('}')"] },
+      edits: { 'expenses.ts': [' && !isError', ''] },
       failsAt: 'rebuild/refused',
       says: 'no error',
     },
@@ -26,6 +26,35 @@ proveLesson('06-sessions', {
       edits: { 'summary.ts': [" && data?.reason?.kind === 'completed'", ''] },
       failsAt: 'read/completed',
       says: 'A failed turn',
+    },
+    {
+      name: 'counts a result that is logged twice',
+      edits: { 'expenses.ts': ['asked.delete(toolCallId)', ''] },
+      failsAt: 'rebuild/once',
+      says: 'each call once',
+    },
+    {
+      name: "counts another tool's cents",
+      edits: {
+        'expenses.ts': [
+          [" && event.data.name === 'add_expense'", ''],
+          ['(json).cents', '(json).cents ?? 0'],
+        ],
+      },
+      failsAt: 'rebuild/once',
+      says: 'every tool',
+    },
+    {
+      name: 'reads session.events',
+      edits: { 'expenses.ts': ['agent?.session.snapshotEvents() ?? []', 'agent.session.events'] },
+      failsAt: 'rebuild/sum',
+      says: /^\S*expenses\.ts:\d+: TypeError[^]*snapshotEvents/,
+    },
+    {
+      name: 'takes whatever is no error for completed',
+      edits: { 'summary.ts': ["=== 'completed'", "!== 'error'"] },
+      failsAt: 'read/completed',
+      says: 'cut off',
     },
   ],
 })

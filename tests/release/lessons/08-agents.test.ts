@@ -6,15 +6,15 @@ proveLesson('08-agents', {
   wrong: [
     {
       name: 'forks the parent',
-      edits: { 'delegate.ts': ["start('spawn'", "start('fork'"] },
+      edits: { 'delegate.ts': ["'spawn'", "'fork'"] },
       failsAt: 'delegate/isolated',
       says: '"spawn" starts empty',
     },
     {
-      name: 'never disposes of the run',
-      edits: { 'delegate.ts': ['await run.dispose()', ''] },
-      failsAt: 'delegate/disposed',
-      says: 'finally',
+      name: 'leaves the child to work on after a cancel',
+      edits: { 'delegate.ts': [/signal\.addEventListener.*/, ''] },
+      failsAt: 'delegate/cancelled',
+      says: 'only the start',
     },
     {
       name: 'cancels the agent with no authority',
@@ -26,6 +26,18 @@ proveLesson('08-agents', {
       },
       failsAt: 'stop/stranger',
       says: 'who is asking',
+    },
+    {
+      name: 'has the answer delivered twice',
+      edits: { 'delegate.ts': ["'caller'", "'parent'"] },
+      failsAt: 'delegate/quiet',
+      says: "Use 'caller'",
+    },
+    {
+      name: 'hires a child whose answer nobody gets',
+      edits: { 'colleague.ts': ["delivery: 'parent'", "delivery: 'caller'"] },
+      failsAt: 'colleague/hired',
+      says: 'Nobody awaits',
     },
   ],
 })

@@ -4,7 +4,7 @@ proveExercise('09-automation', {
   failsAt: [
     'shell/piped',
     'sdk/own-home',
-    'python/prompted',
+    'python/own-home',
     'schedule/mounted',
     'webhook/signed',
     'doors/prompted',
@@ -45,10 +45,69 @@ proveLesson('09-automation', {
       says: 'the last assistant/message',
     },
     {
-      name: 'takes reasoning for part of the answer',
-      edits: { '3-python/turn.py': ['block["type"] == "text"', '"text" in block'] },
-      failsAt: 'python/answered',
-      says: 'blocks of type "text"',
+      name: 'takes whatever is no error for completed',
+      edits: { '2-sdk/count.ts': ["=== 'completed'", "!== 'error'"] },
+      failsAt: 'sdk/turn-end',
+      says: 'ran out of tokens',
+    },
+    {
+      name: 'leaves its home behind',
+      edits: { '2-sdk/count.ts': [/rmSync\(home.*/, ''] },
+      failsAt: 'sdk/closed',
+      says: 'delete the temporary home',
+    },
+    {
+      name: 'names the patch by a relative path',
+      edits: { '2-sdk/count.ts': [/join\(import.meta.dirname, [^)]*\)/, "'lib/word-count.patch.yml'"] },
+      failsAt: 'sdk/own-home',
+      says: 'import.meta.dirname',
+    },
+    {
+      name: 'resumes by running with the id',
+      edits: { '3-python/turn.py': ['resume_session(', 'start_session('] },
+      failsAt: 'python/resumed',
+      says: 'stored already',
+    },
+    {
+      name: 'takes any finish_reason but error for a success',
+      edits: { '3-python/turn.py': ['!= "completed"', '== "error"'] },
+      failsAt: 'python/failure',
+      says: 'max-tokens',
+    },
+    {
+      name: "leaves a package's name unquoted",
+      edits: { '4-schedule/schedule.patch.yml': [/'/g, ''] },
+      failsAt: 'schedule/mounted',
+      says: /schedule\.patch\.yml:7: .*@.*in quotes/,
+    },
+    {
+      name: 'takes 0 for nothing yet',
+      edits: { '4-schedule/wait.ts': ['value !== undefined', 'value'] },
+      failsAt: 'schedule/waits',
+      says: 'are answers',
+    },
+    {
+      name: 'goes on looking after it has rejected',
+      edits: {
+        '4-schedule/wait.ts': [
+          /for \(;;\)[^]*\} finally/,
+          `const loop = async () => { for (;;) { const value = await look(); if (value !== undefined) return value; await pause(PAUSE_MS) } }
+return await Promise.race([deadline, loop()]) } finally`,
+        ],
+      },
+      failsAt: 'schedule/deadline',
+      says: 'End the loop itself',
+    },
+    {
+      name: 'never makes seenFolder, and takes each error for "seen"',
+      edits: {
+        '5-webhook/rule.ts': [
+          [/mkdirSync\(folder.*/, ''],
+          ['throw error', 'return false'],
+        ],
+      },
+      failsAt: 'webhook/filtered',
+      says: 'seenFolder does not exist',
     },
     {
       name: 'counts attempts',

@@ -102,5 +102,41 @@ proveLesson('11-proactive-agent', {
       failsAt: 'executor/confined',
       says: 'starts alike',
     },
+    {
+      name: 'has ON CONFLICT with no UNIQUE',
+      edits: { 'tickets.ts': [' UNIQUE', ''] },
+      failsAt: 'once/row',
+      says: 'needs a UNIQUE column',
+    },
+    {
+      name: "takes any ticket's marker for its own",
+      edits: { 'channel.ts': ['startsWith(marker)', "startsWith('<!-- ticket')"] },
+      failsAt: 'crash/comment',
+      says: "this ticket's marker",
+    },
+    {
+      name: 'compares a login by case',
+      edits: { 'policy.ts': ['lists(rule.users, user)', 'rule.users.includes(user)'] },
+      failsAt: 'policy/case',
+      says: 'in any case',
+    },
+    {
+      name: 'lets other tools through',
+      edits: { 'confine.ts': [/return `\$\{tool\}.*/, 'return undefined'] },
+      failsAt: 'executor/confined',
+      says: 'not among FILE_TOOLS',
+    },
+    {
+      name: 'has one folder for each ticket, not each attempt',
+      edits: { 'executor.ts': ['-${ticket.attempts}', ''] },
+      failsAt: 'executor/attempt',
+      says: 'ticket.attempts',
+    },
+    {
+      name: 'has a guard that does not load',
+      edits: { 'confine.ts': ['const folder =', 'const ='] },
+      failsAt: 'executor/folder',
+      says: /left the row "confine" out[^]*confine\.ts:\d+/,
+    },
   ],
 })

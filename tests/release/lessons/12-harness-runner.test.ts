@@ -20,7 +20,7 @@ proveLesson('12-harness-runner', {
     },
     {
       name: 'gives every subagent the first persona',
-      edits: { 'abilities.ts': ['{{agent_${index}}}', '{{agent_0}}'] },
+      edits: { 'abilities.ts': ['agent.body', 'harness.subAgents[0].body'] },
       failsAt: 'abilities/sub-agents',
       says: 'its own `persona`',
     },

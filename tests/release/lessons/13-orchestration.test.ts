@@ -68,8 +68,8 @@ proveLesson('13-orchestration', {
       name: "sends in the name of the grandchild's parent",
       edits: {
         'adapter/control.ts': [
-          'followup(lead,',
-          'followup(ctx.agents.get(ctx.agents.get(target.sessionId)?.session.header.parentSession) ?? lead,',
+          'sendMessage(lead,',
+          'sendMessage(ctx.agents.get(ctx.agents.get(target.sessionId)?.session.header.parentSession) ?? lead,',
         ],
       },
       failsAt: 'control/refused',

@@ -10,12 +10,12 @@ import { newCourse, screenOf } from '../../support/lessons.ts'
 const runtime = await copyOfRuntime()
 for (const name of [...ADD_ONS, `node-addon-landlock-run-linux-${process.arch}`])
   rmSync(runtime.at(basename(name)), { recursive: true })
-const course = await newCourse()
+const course = await newCourse('course', '0.1')
 afterAll(() => [runtime, course].forEach((folder) => folder[Symbol.dispose]()))
 
 const learn = (...args) => dshKit(['learn', ...args, '--dsh', runtime.path], { cwd: course.root })
 
-const lessons = readdirSync(join(CHECKOUT, 'solutions')).filter((name) => /^\d/.test(name))
+const lessons = readdirSync(join(CHECKOUT, 'solutions')).filter((name) => /^(?:0\d|1[0-3])-/.test(name))
 for (const lesson of lessons) course.solve(lesson)
 
 test.for(lessons)('%s never blames a right answer for what DSH lacks', async (lesson) => {
@@ -30,7 +30,7 @@ test('a part that was not run exits 3 and offers no hint', async () => {
 })
 
 test('watch goes past the parts that cannot be run, and hints at the first that can', async () => {
-  using unsolved = await newCourse()
+  using unsolved = await newCourse('course', '0.1')
   unsolved.solve('09-automation')
   writeFileSync(unsolved.at('09-automation/4-schedule/remind.ts'), '')
   const watch = dshKit(['learn', 'watch', '09', '--dsh', runtime.path], { cwd: unsolved.root, stdin: 'pipe' })

@@ -1,0 +1,36 @@
+// What the agent did, in the tagged lines that the optimiser reads.
+import type { SessionEvent } from 'dsh-kit'
+import type { Outcome } from './outcome.ts'
+
+type Tag = 'TASK' | 'THINKING' | 'ASSISTANT' | 'ACTION' | 'OBSERVATION' | 'OBSERVATION ERROR' | 'ERROR'
+type Entry = [tag: Tag, text: string]
+
+function entriesOf({ type, data }: SessionEvent): Entry[] {
+  switch (type) {
+    case 'user/message':
+      // DSH adds user messages of its own, such as the skill catalog.
+      return data.source.kind === 'user' ? [['TASK', textOf(data.content)]] : []
+    case 'assistant/message':
+      return [
+        ['THINKING', textOf(data.message.content, 'reasoning')],
+        ['ASSISTANT', textOf(data.message.content)],
+      ]
+    // TODO (part 5): 'tool/call' gives `[ACTION] name(arguments)`. Its `data` is `{ name, arguments }`.
+    // TODO (part 5): 'tool/result' gives [OBSERVATION] or [OBSERVATION ERROR].
+    //   Its `data.message.content[0]` is `{ content, isError }`.
+    default:
+      return []
+  }
+}
+
+function textOf(blocks: { type: string; text?: string }[], type = 'text'): string {
+  return blocks.map((block) => (block.type === type ? block.text : '')).join('')
+}
+
+export function renderTrajectory(events: SessionEvent[], outcome: Outcome): string {
+  const entries = events.flatMap(entriesOf).filter(([, text]) => text.trim())
+  if (outcome.status === 'failed') entries.push(['ERROR', `${outcome.error.code}: ${outcome.error.message}`])
+  // With later lines indented, no tool's output can pass for an entry or close the fence.
+  const lines = entries.map(([tag, text]) => `[${tag}] ${text.trim().replace(/\r\n?|\n/g, '\n    ')}`)
+  return ['# Trajectory', '', '```text', ...lines, '```', ''].join('\n')
+}

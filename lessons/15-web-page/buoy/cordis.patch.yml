@@ -1,0 +1,3 @@
+- insert:
+    - id: buoy
+      name: dsh-buoy

@@ -1,0 +1,3 @@
+- insert:
+    - id: step-count
+      name: dsh-step-count

@@ -1,0 +1,3 @@
+- insert:
+    - id: schedule
+      name: '@deepseek-ai/dsh-schedule'

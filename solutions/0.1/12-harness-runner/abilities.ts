@@ -1,0 +1,36 @@
+// The rows for what the agent can do: delegate, load a skill, and whatever a plugin adds.
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Patch } from 'dsh-kit'
+import type { Definition, Harness } from './harness.ts'
+
+/** Copies of `skills/` and `scripts/` are in `workspace`, and one of `plugin/` is in `pluginRoot`. */
+export interface Places {
+  workspace: string
+  pluginRoot: string
+}
+
+export function toolNameOf({ name }: Definition): string {
+  return `subagent_${name}`
+}
+
+export function abilityRows(harness: Harness, { workspace, pluginRoot }: Places): Patch {
+  const subAgents = harness.subAgents.map((agent, index) => ({
+    id: `harness-agent-${agent.name}`,
+    name: '@deepseek-ai/dsh-tool-subagent',
+    config: {
+      provider: 'spawn',
+      toolName: toolNameOf(agent),
+      // A persona is a template, so the text itself travels in a variable: see in-dsh/prompt.ts.
+      persona: `{{agent_${index}}}`,
+      // The run ends when the agent is idle, and would cut off a child in the background.
+      enableRunInBackground: false,
+    },
+  }))
+  const plugins = harness.plugins.map((file, index) => ({
+    id: `harness-plugin-${index}`,
+    name: pathToFileURL(join(pluginRoot, file)).href,
+  }))
+  const skills = { includeDefaultRoots: false, customSkillDirs: [join(workspace, 'skills')], watch: false }
+  return [{ id: 'skill-filesystem', config: skills }, { insert: [...subAgents, ...plugins] }]
+}

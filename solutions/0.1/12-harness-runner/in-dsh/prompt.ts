@@ -1,0 +1,47 @@
+// A DSH plugin: puts a harness's texts in front of the model.
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-system-prompt'
+
+export interface Config {
+  persona?: string
+  guardrails?: string
+  memory?: string
+  toolGuidance?: string
+  /** By tool name. Each replaces the tool's own description. */
+  toolDescriptions?: Record<string, string>
+  agentPersonas?: string[]
+  scripts?: string[]
+}
+
+export const name = 'harness-prompt'
+export const inject = ['systemPrompt']
+
+export function apply(ctx: Context, config: Config): void {
+  const { systemPrompt } = ctx
+  const { persona, guardrails, memory, toolGuidance, toolDescriptions = {}, agentPersonas = [], scripts = [] } = config
+
+  /** Gives a template for the text. DSH fails a turn on an unknown {{…}}, but never looks inside a variable. */
+  function literal(variable: string, text = ''): string {
+    systemPrompt.variable(variable, () => text)
+    return `{{${variable}}}`
+  }
+
+  for (const [index, text] of agentPersonas.entries()) literal(`agent_${index}`, text)
+  const scriptList = scripts.length > 0 ? `Helper scripts in your working folder: ${scripts.join(', ')}` : ''
+  systemPrompt.section({ name: 'harness:scripts', order: 210, text: literal('scripts', scriptList) })
+
+  literal('persona', persona)
+  systemPrompt.section({ name: 'harness:guardrails', order: 10, text: literal('guardrails', guardrails) })
+  systemPrompt.section({ name: 'harness:tool-guidance', order: 200, text: literal('tool_guidance', toolGuidance) })
+  systemPrompt.context({ name: 'harness:memory', order: 200, text: literal('memory', memory) })
+
+  const descriptions = new Map(Object.entries(toolDescriptions))
+  ctx.on('system-prompt/assemble', async (_assembly, _context, next) => {
+    const assembly = await next()
+    const tools = assembly.tools.map((tool) => ({
+      ...tool,
+      description: descriptions.get(tool.name) || tool.description,
+    }))
+    return { ...assembly, tools }
+  })
+}
