@@ -24,7 +24,9 @@ function copy(from, to) {
 }
 process.on('exit', () => {
   try {
-    for (const folder of folders) copy(path.join(path.dirname(process.pkg.entrypoint), folder), path.join(to, folder))
+    // The entry stands beside the packages, or in one of them.
+    const [root] = path.dirname(process.pkg.entrypoint).split(path.sep + 'node_modules' + path.sep)
+    for (const folder of folders) copy(path.join(root, folder), path.join(to, folder))
     fs.writeSync(1, '${DONE}')
   } catch (error) {
     fs.writeSync(2, error.message)
