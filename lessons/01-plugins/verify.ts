@@ -151,6 +151,7 @@ const bundle = definePart({
     }
     const { stderr, leaks, rows } = booted(run)
     runs.holds(stderr.includes(mark) && stderr.includes('] started'), 'the installed copy says "started"', stderr)
+    step('runs', "With no label in its config, the label is 'stopwatch'.").includes(stderr, '[stopwatch] started')
     const id = step('runs', 'Give the row the id "stopwatch" here too: that is how a user\'s patch sets the label.')
     const row = rows.find((one) => one.id === 'stopwatch')
     if (id.holds(row !== undefined, 'a row with the id "stopwatch"', 'there is none')) runs.equal(row?.name, name)

@@ -5,12 +5,13 @@ import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { until } from '../../index.ts'
 import { loadLesson } from '../../kit/learn/catalogue.ts'
-import { handOut } from '../../kit/learn/course/init.ts'
+import { handOut, initCourse } from '../../kit/learn/course/init.ts'
 import { LESSONS, lessonIn, shelved, SOLUTIONS } from '../../kit/learn/edition.ts'
 import { gradePart } from '../../kit/learn/grading/grade-part.ts'
 import { hintsFor } from '../../kit/learn/hints.ts'
 import { withDefaults } from '../../kit/process/defaults.ts'
 import { dshKit, scratch } from './cli.ts'
+import { resolveRuntime } from '../../kit/runtimes/resolve.ts'
 
 /** Tests share the machine, so they do not work to a learner's short deadline. */
 const PATIENT = { DSH_KIT_TIMEOUT: '120' }
@@ -32,12 +33,11 @@ function copy(shelf, id, edition, folder, only = ['']) {
     if (only.some((start) => name.startsWith(start))) handOut(path, join(folder, name))
 }
 
-/** A fresh course made by `learn init`. Declare it with `using`. */
+/** A fresh course as `learn init` makes it. Declare it with `using`. */
 export async function newCourse(name = 'course', edition = '0.2') {
   const temp = scratch()
   const root = temp.at(name)
-  const init = await dshKit(['learn', 'init', root, ...(edition === '0.2' ? [] : ['--dsh', DSH[edition]])])
-  expect(init.exitCode, init.all).toBe(0)
+  await initCourse(root, await resolveRuntime(DSH[edition]), { edition, dsh: DSH[edition] })
   const at = (...parts) => join(root, ...parts)
   return {
     root,

@@ -18,6 +18,7 @@ import { startProgram } from './programs.ts'
 import { random } from './random.ts'
 import { takeSnapshot } from './snapshot.ts'
 import { collectSteps } from './steps.ts'
+import { withoutIdleRows } from './idle-rows.ts'
 
 /** A part waits several times, each wait under its own deadline. This one is for code that waits with none. */
 const WAITS_PER_PART = 12
@@ -56,7 +57,8 @@ export async function gradePart(original: string, part: Part, { bail = false } =
     note: (text) => void notes.push(text),
     async open({ leavesOut = [], ...options } = {}) {
       over.signal.throwIfAborted()
-      const handle = openDsh({ ...options, imports: [...WATCHES, ...(options.imports ?? [])] })
+      const patches = [withoutIdleRows(grader.line), ...(options.patches ?? [])]
+      const handle = openDsh({ ...options, patches, imports: [...WATCHES, ...(options.imports ?? [])] })
       handles.push(handle)
       const dsh = await handle
       opened.push({ dsh, leavesOut })

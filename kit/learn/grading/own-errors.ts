@@ -10,6 +10,8 @@ import { rowsToBlame } from '../../harness/survey/stock.ts'
 import { findingText } from '../../report/wording.ts'
 import type { Dsh } from '../../testing/dsh.ts'
 import { isLeftOut } from '../../harness/boot/rows.ts'
+import { assertBoots } from '../../harness/health.ts'
+import { findStockRow } from '../../harness/home/stock-rows.ts'
 
 /** The modules that note, inside DSH, what the learner's code throws. */
 export const WATCHES: string[] = [PLUGIN_WATCH, kitModule('kit/in-dsh/slip-watch')]
@@ -25,7 +27,7 @@ export function assertReadable(folder: string, names: string[]): void {
   for (const path of paths.filter(existsSync)) readYaml(path)
 }
 
-/** Why DSH booted without a row that it was given, if it did. */
+/** Why DSH booted without a row that it was given, if it did. Throws if it does not boot by itself either. */
 export async function describeLeftOut(opened: Opened[]): Promise<string | undefined> {
   for (const { dsh, leavesOut } of opened) {
     const { runtime } = dsh.instance
@@ -37,6 +39,7 @@ export async function describeLeftOut(opened: Opened[]): Promise<string | undefi
       const culprits = blamed.filter(({ id }) => !leavesOut.includes(id))
       const row = culprits.find(({ state }) => state !== 'pending') ?? culprits[0]
       if (!row) continue
+      if (findStockRow(runtime, row.id)?.name === row.name) await assertBoots(runtime, 'bare')
       const findings = await diagnoseBoot(
         { ...ending, rows: ending.rows.filter((one) => !isLeftOut(one) || one === row) },
         runtime,

@@ -4,27 +4,15 @@ import { KIT_BIN } from '../../../files/kit-files.ts'
 import { compileCacheDir } from '../../../launcher/cache-dir.js'
 import { WATCH_VARIABLE } from '../../harness/drivers/sdk-launch.ts'
 import { kitRow } from '../../harness/home/kit-layer.ts'
-import { disable } from '../../harness/home/patch.ts'
 import type { Child } from '../../process/child.ts'
 import { defaultTimeoutMs } from '../../process/deadline.ts'
 import type { Dsh } from '../../testing/dsh.ts'
 import type { ProgramOptions } from '../lesson.ts'
 import { WATCHES } from './own-errors.ts'
+import { WITHOUT_ACCOUNTS, withoutIdleRows } from './idle-rows.ts'
 
 const NODE = [process.execPath, '--disable-warning=ExperimentalWarning']
 const INTERPRETERS: Record<string, string[]> = { '.sh': ['bash'], '.py': ['python3', '-B'] }
-
-/** Stock rows that are slow to load, offer the model nothing, and that no lesson uses. Grading goes without them. */
-export const IDLE_ROWS: string[] = [
-  'otel',
-  'session-telemetry-otel',
-  'plugin-manager',
-  'deepseek-account',
-  'llm-deepseek-account',
-  'account-controller',
-  'plugin-package-inventory-deepseek',
-  'session-log-deepseek',
-]
 
 export async function startProgram(dsh: Dsh, path: string, options: ProgramOptions = {}): Promise<Child> {
   const { args = [], cwd, stdin, timeoutMs, interpreter, shell = extname(path) === '.sh' } = options
@@ -42,7 +30,11 @@ export async function startProgram(dsh: Dsh, path: string, options: ProgramOptio
 
 /** Lets the grader see the rows of a DSH that the program starts through `sdkLaunch`. Nothing in it resolves otherwise. */
 function watchOfSdk({ instance }: Dsh): string {
-  const layers = { sdk: [instance.patchFile([{ insert: [kitRow('row-watch')] }, ...disable(...IDLE_ROWS)])] }
+  const layers = {
+    sdk: [
+      instance.patchFile([{ insert: [kitRow('row-watch')] }, ...withoutIdleRows(instance.line), ...WITHOUT_ACCOUNTS]),
+    ],
+  }
   const { env } = instance.plan([], { aids: false, exitGuard: false, imports: WATCHES }, { layers }).command
   const { NODE_OPTIONS, NODE_COMPILE_CACHE, DSH_KIT_SETTINGS } = env
   return JSON.stringify({ NODE_OPTIONS, NODE_COMPILE_CACHE, DSH_KIT_SETTINGS })

@@ -40,24 +40,50 @@ export const budget = definePart({
   },
 })
 
+/** The learner's budget, with each of its rejections turned into a cancel. */
+const ABORTING = `import * as theirs from './theirs.ts'
+export function apply(ctx, config) {
+  ctx.on('agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    if (decision.kind === 'reject') agent.cancel({ kind: 'user' })
+    return decision
+  })
+  ctx.plugin(theirs, config)
+}
+`
+
 export const scenario = definePart({
   name: 'scenario',
   title: 'A regression test of your own',
   edit: ['budget.dsh.yaml'],
-  steps: { passes: 'the scenario passes', bites: 'it fails when the budget is taken out' },
+  steps: {
+    passes: 'the scenario passes',
+    bites: 'it fails when the budget is taken out',
+    reason: 'it fails when the turn ends at the same step for another reason',
+  },
   async grade({ file, folder, scenariosPass, step }) {
-    const gutted = join(folder, 'without-budget')
-    mkdirSync(gutted)
-    for (const name of ['budget.dsh.yaml', 'work.ts', 'meter.ts']) cpSync(file(name), join(gutted, name))
-    writeFileSync(join(gutted, 'budget.ts'), 'export function apply(): void {}\n')
+    function passesWith(name: string, budgetSource: string): Promise<boolean> {
+      mkdirSync(join(folder, name))
+      for (const one of ['budget.dsh.yaml', 'work.ts', 'meter.ts']) cpSync(file(one), join(folder, name, one))
+      cpSync(file('budget.ts'), join(folder, name, 'theirs.ts'))
+      writeFileSync(join(folder, name, 'budget.ts'), budgetSource)
+      return scenariosPass(`${name}/budget.dsh.yaml`)
+    }
 
-    const [passes, passesGutted] = await Promise.all(
-      ['budget.dsh.yaml', 'without-budget/budget.dsh.yaml'].map(scenariosPass),
-    )
+    const [passes, passesGutted, passesAborted] = await Promise.all([
+      scenariosPass('budget.dsh.yaml'),
+      passesWith('without-budget', 'export function apply(): void {}\n'),
+      passesWith('aborting', ABORTING),
+    ])
     step('passes', 'Run `dsh-kit test budget.dsh.yaml` to see why.').holds(passes === true, 'it passes', 'it fails')
     step('bites', 'A test that cannot fail proves nothing. Script more usage than the budget allows.').holds(
       !passesGutted,
       'it fails with an empty budget.ts',
+      'it still passes',
+    )
+    step('reason', 'Many things exit 1. Under `events`, expect a turn/end whose reason is `blocked`.').holds(
+      !passesAborted,
+      'it fails when the turn is aborted in place of blocked',
       'it still passes',
     )
   },

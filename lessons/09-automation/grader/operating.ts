@@ -13,6 +13,7 @@ const STEPS = {
 }
 type OperatingGrader = Grader<keyof typeof STEPS>
 
+const WIDER = { sandbox_permissions: 'danger-full-access', justification: 'It is only one file.' }
 const PATCH = '7-operating/bar.patch.yml'
 /** A turn that is not cancelled ends by itself after about this long, so that a wrong answer fails soon. */
 const OVERRUN_MS = 4000
@@ -89,6 +90,7 @@ async function gradeConfinement(grader: OperatingGrader): Promise<void> {
   const dsh = await openOnMessages(grader, {
     env,
     permission: 'danger-full-access',
+    approvals: 'allow',
     files: { 'notes.txt': `${visible} ${env.SIGNING_SEED} ${env.DATABASE_URL} ${env.SIGNING_SEED}\n` },
     plugins: [{ use: probe('extra-tools'), config: { shared, local, failing, message: `no ${env.DATABASE_URL}` } }],
     patches: [
@@ -105,6 +107,7 @@ async function gradeConfinement(grader: OperatingGrader): Promise<void> {
       bash(`echo ${visible} "$DATABASE_URL"`),
       callTool('read', { file_path: 'notes.txt' }),
       callTool(failing),
+      callTool('bash', { command: 'touch widened.txt', description: 'Try it', ...WIDER }),
       say('Done.'),
     ],
   })
@@ -124,6 +127,12 @@ async function gradeConfinement(grader: OperatingGrader): Promise<void> {
     !dsh.workspace.has('written.txt') && write?.result?.includes('read-only') === true,
     'with DSH_PERMISSION_MODE=danger-full-access, the sandbox refuses `echo hello > written.txt`',
     dsh.workspace.has('written.txt') ? 'the file was written' : write?.result,
+  )
+
+  step('preset', 'With `approval: ask`, one yes widens the sandbox for a call. `never` answers no.').holds(
+    !dsh.workspace.has('widened.txt'),
+    'a call that asks for a wider sandbox is rejected',
+    'it ran',
   )
 
   const leaks = (text = ''): boolean => marks.some((mark) => text.includes(mark))

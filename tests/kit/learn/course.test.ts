@@ -75,3 +75,13 @@ test('outside a course, list works and check says how to make one', async () => 
   const check = await dshKit(['learn', 'check', '02'], { cwd: empty.path })
   expect(check).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('dsh-kit learn init') })
 })
+
+test.for([
+  [[], '0.2.1-rc.2', 'with the delivery "parent"'],
+  [['--dsh', '0.1.0-rc.8'], '0.1.0-rc.8', 'start a continuable child'],
+])('a new course made with %j names %s, and has its exercises', async ([flags, dsh, todo]) => {
+  using empty = scratch()
+  expect((await dshKit(['learn', 'init', 'new', ...flags], { cwd: empty.path })).exitCode).toBe(0)
+  expect(JSON.parse(readFileSync(empty.at('new/package.json'), 'utf8')).dshKit).toEqual({ dsh })
+  expect(readFileSync(empty.at('new/08-agents/colleague.ts'), 'utf8')).toContain(todo)
+})

@@ -66,5 +66,11 @@ proveLesson('01-plugins', {
       failsAt: 'clean-up/ticks',
       says: /left the row "stopwatch" out[^]*index\.js:\d+.*nothing is not defined/,
     },
+    {
+      name: 'has no label of its own',
+      edits: { 'stopwatch/index.js': [" ?? 'stopwatch'", ''] },
+      failsAt: 'bundle/runs',
+      says: 'With no label',
+    },
   ],
 })

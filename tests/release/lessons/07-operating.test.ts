@@ -24,5 +24,11 @@ proveLesson('07-operating', {
       failsAt: 'budget/fresh',
       says: 'data.turn',
     },
+    {
+      name: 'expects only the exit code',
+      edits: { 'budget.dsh.yaml': [/ {2}events:[^]*/, ''] },
+      failsAt: 'scenario/reason',
+      says: 'Many things exit 1',
+    },
   ],
 })

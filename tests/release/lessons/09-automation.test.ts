@@ -168,5 +168,11 @@ return await Promise.race([deadline, loop()]) } finally`,
       failsAt: 'operating/clean-log',
       says: 'Replace the `value`',
     },
+    {
+      name: 'pins a preset that still asks',
+      edits: { '7-operating/bar.patch.yml': ['approval: never', 'approval: ask'] },
+      failsAt: 'operating/preset',
+      says: 'one yes widens',
+    },
   ],
 })
