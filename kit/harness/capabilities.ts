@@ -82,6 +82,7 @@ const PROBES = {
   subagents: packages('dsh-subagent'),
   'subagent-activations': mentioned('startActivation', 'dsh-subagent'),
   'literal-sections': mentioned('.interpolate', 'dsh-system-prompt'),
+  'model-titles': packages('dsh-session-title-llm'),
   'version-gate': mentioned('is incompatible with dsh', 'dsh-app-boot'),
   'startup-log': mentioned('Full diagnostics', 'dsh'),
   'config-schema': mentioned('dump-config-schema', 'dsh'),

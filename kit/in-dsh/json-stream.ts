@@ -19,6 +19,9 @@ export function createProjection(): (event: SessionEvent) => JsonLine[] {
   let reported: Usage | undefined
 
   return (event) => {
+    // Later releases log no chunks, but each attempt whole, with its stream.
+    const { stream } = event.data as { stream?: { chunk?: { type: string; usage?: Usage } }[] }
+    if (stream) attempts.push(stream.findLast(({ chunk }) => chunk?.type === 'usage')?.chunk?.usage)
     switch (event.type) {
       case 'turn/start':
         return [{ type: 'status', phase: 'turn_start', turn: event.data.turn }]

@@ -59,7 +59,10 @@ async function run(ctx: Context, args: readonly string[]): Promise<number> {
 }
 
 async function adopt(ctx: Context, id: string): Promise<AgentHandle> {
-  const stored = (await ctx.get('sessionPersistence')?.list())?.find((header) => header.id === id)
+  const listed = (await ctx.get('sessionPersistence')?.list()) ?? []
+  // Later releases list each header inside a snapshot.
+  const headers = listed.map((entry) => ('header' in entry ? (entry.header as typeof entry) : entry))
+  const stored = headers.find((header) => header.id === id)
   if (!stored) throw new Error(`session "${id}" does not exist; omit --session-id to start a new Session`)
   if (stored.parentSession !== undefined)
     throw new Error(`session "${id}" is a fork or a subagent, and cannot be continued here`)

@@ -9,7 +9,6 @@ export const facts: Facts = {
     logVersion: 0,
     logName: 'session.jsonl',
     personaKey: 'persona',
-    receiverArgument: 'subagent_id',
     stockPath: '/chat/completions',
     stockKeyHeader: 'authorization',
     stockParams: ['reasoning_effort', 'stream_options', 'thinking'],

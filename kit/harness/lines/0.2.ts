@@ -9,7 +9,6 @@ export const facts: Facts = {
     logVersion: 4,
     logName: 'session.v4.jsonl',
     personaKey: 'personaPrefix',
-    receiverArgument: 'agent_id',
     stockPath: '/v1/messages',
     stockKeyHeader: 'x-api-key',
     stockParams: ['output_config', 'thinking'],

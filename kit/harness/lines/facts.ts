@@ -10,8 +10,6 @@ export interface CoreFacts {
   logName: string
   /** The key of the row `system-prompt` that holds the persona. */
   personaKey: string
-  /** The argument of `send_message` that names the receiver. */
-  receiverArgument: string
   /** The path of the stock adapter's requests, below the base URL. */
   stockPath: string
   /** The header that carries the key. */

@@ -1,7 +1,7 @@
 import { defineContract, defineScene, type Dsh, type Row } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { reporter, writeBundle } from '../../support/core/reporters.ts'
-import { IMPORT_NOTE, insert } from '../../support/core/rows.ts'
+import { disable, IMPORT_NOTE, insert } from '../../support/core/rows.ts'
 
 const source = 'packages/boot/app-boot/README.md'
 const NO_RELEASE = '<0.0.1'
@@ -36,9 +36,9 @@ const manifests = {
 
 const gated = defineScene({
   setup: { profile: 'bare', model: ['Hi.'] },
-  given: { ...manifests, bundle: engines(NO_RELEASE) },
+  given: { ...manifests, bundle: engines(NO_RELEASE), disabled: [] as string[] },
   leavesOut: [...Object.keys(manifests), 'exact', 'later', 'old-bundle'],
-  async play({ dsh, given: { bundle, ...given } }) {
+  async play({ dsh, given: { bundle, disabled, ...given } }) {
     const all = { ...given, exact: engines(dsh.version), later: engines(`>${dsh.version}`) }
     const rows = Object.entries(all).map(([id, manifest]) => packageRow(dsh, id, manifest))
     dsh.home.write('profiles/bare/package.json', JSON.stringify({ dsh: { profile: { bundles: ['old-bundle'] } } }))
@@ -48,7 +48,7 @@ const gated = defineScene({
       { name: 'old-bundle', ...bundle },
       insert(reporter('bundled')),
     )
-    const run = await dsh.headless('Say hi.', { patches: [insert(...rows)] })
+    const run = await dsh.headless('Say hi.', { patches: [insert(...rows), disable(...disabled)] })
     const notes = notesOf(dsh)
     return {
       exit: run.exit,
@@ -115,7 +115,7 @@ export default [
         given: { excluded: engines('*') },
         mustFail: ['loaded', 'said'],
       },
-      '0.1': { why: 'The manifest is one that Node refuses.', given: { excluded: { type: 7 } }, mustFail: ['loaded'] },
+      '0.1': { why: 'The row is disabled.', given: { disabled: ['excluded'] }, mustFail: ['loaded'] },
     },
   }),
 

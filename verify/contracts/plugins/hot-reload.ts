@@ -49,7 +49,7 @@ const codeEdited = defineScene({
   given: { version: 'new', lastLine: "throw new Error('a bad edit')" },
   async play({ dsh, given }) {
     const warm = await dsh.warm({
-      patches: [[{ id: 'hmr', config: { root: ['live'] } }], speakerRows(dsh, 'edited', 'spoilt')],
+      patches: [[{ id: 'hmr', disabled: false, config: { root: ['live'] } }], speakerRows(dsh, 'edited', 'spoilt')],
     })
     await warm.run('Say hi.', { sessionId: 'open' })
     const good = await afterSaving(
@@ -62,7 +62,7 @@ const codeEdited = defineScene({
     const steps = notesOf(dsh)
     const wasRead = (): boolean => notesOf(dsh)('spoilt read').includes('new')
     const bad = await afterSaving(dsh, warm, `${LIVE}/spoilt.mjs`, speaker('spoilt', 'new', given.lastLine), wasRead)
-    return { good, steps, bad }
+    return { good, steps, bad, wasRead: wasRead() }
   },
 })
 
@@ -89,7 +89,7 @@ const patchEdited = defineScene({
     const steps = notesOf(dsh)
     const answered = (): boolean => notesOf(dsh)('patch refused').length > 0 || notesOf(dsh)('bystander').length > 1
     const bad = await afterSaving(dsh, warm, 'profiles/bare/cordis.patch.yml', given.secondEdit, answered)
-    return { good, steps, bad }
+    return { good, steps, bad, wasRead: answered() }
   },
 })
 
@@ -113,7 +113,8 @@ export default [
     claim: 'When a saved plugin file fails to load, the old plugin keeps running.',
     source: 'vendor/hmr/src/index.ts',
     scene: codeEdited,
-    judge({ seen: { bad }, check }) {
+    judge({ seen: { bad, wasRead }, check }) {
+      check('was-read').equal(wasRead, true)
       check('prompt').includes(bad, 'spoilt=old')
     },
     control: { why: 'The edit is sound.', given: { lastLine: '' }, mustFail: ['prompt'] },
@@ -146,7 +147,8 @@ export default [
     claim: 'When a saved `cordis.patch.yml` does not parse, the last good tree keeps running.',
     source: 'packages/boot/app-boot/README.md',
     scene: patchEdited,
-    judge({ seen: { bad }, check }) {
+    judge({ seen: { bad, wasRead }, check }) {
+      check('was-read').equal(wasRead, true)
       check('prompt').equal(bad, ['bystander=old', 'tuned=new'])
     },
     control: { why: 'The file parses, to an empty list.', given: { secondEdit: '[]' }, mustFail: ['prompt'] },

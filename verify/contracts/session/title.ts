@@ -35,6 +35,7 @@ export default [
         'The first task, and no later one, costs a request for a title: no tools, no thinking, and up to 64 tokens.',
     },
     source,
+    needs: ['model-titles'],
     scene,
     judge({ seen: { asked }, check, line }) {
       check('requests').equal(
@@ -51,6 +52,7 @@ export default [
     claim:
       'A session is first titled by five words of its task, then by the model: with single spaces and no escape codes, in 80 bytes.',
     source,
+    needs: ['model-titles'],
     scene,
     judge({ seen: { titles }, check }) {
       check('titles').equal(titles, ['When is high tide in', `Tides of ${'张'.repeat(23)}`])

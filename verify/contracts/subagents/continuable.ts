@@ -31,7 +31,7 @@ function storyOf(events: SessionEvent[] = []): string[] {
 const scene = defineScene({
   setup: (line) => ({
     profile: 'bare',
-    rows: line.core.rows.subagents,
+    rows: [...line.core.rows.subagents, ...line.providersOf('sessionQuery')],
     patches: [insert(pluginRow('subagents/family'))],
   }),
   given: plan,
