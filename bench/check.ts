@@ -2,11 +2,10 @@ import { execa } from 'execa'
 import { Folder } from '../kit/harness/home/folder.ts'
 import { KIT_BIN } from '../files/kit-files.ts'
 import { tempFolder } from '../kit/process/temp.ts'
-import type { Benchmark } from './figure.ts'
+import type { Benchmark, Figure } from './figure.ts'
 import { medianMs } from './timing.ts'
 
 const ROUNDS = 3
-const MOST_BARE_TURNS = 8
 
 const MANIFEST = { name: 'dsh-shout', version: '1.0.0', type: 'module', dsh: { bundle: { patch: 'cordis.patch.yml' } } }
 const PLUGIN = `import { defineTool } from '@deepseek-ai/dsh-tools'
@@ -21,23 +20,52 @@ export function apply(ctx) {
   }))
 }`
 
+const HALF = `window.__ModuleLoader__.load({ id: 'dsh-shout', factory: (require) => ({
+  inject: ['slots'],
+  apply(ctx) {
+    const seat = { name: 'conversation.composer.dock', id: 'shout' }
+    ctx.slots.inject(seat.name, () => ctx.slots.register(seat, () => require('react').createElement('b', null, 'Shout')))
+  },
+}) })`
+
+const WITH_HALF = {
+  ...MANIFEST,
+  exports: { '.': './index.js', './client': './client.js', './package.json': './package.json' },
+  dsh: { ...MANIFEST.dsh, client: { platform: 'web' } },
+}
+
+const SUBJECTS = [
+  { what: 'a small package', manifest: MANIFEST, most: 6, step: 'tools' },
+  { what: 'a small package with its page', manifest: WITH_HALF, most: 10, step: 'page' },
+]
+
 const benchmark: Benchmark = async ({ bareTurnMs }) => {
   const temp = tempFolder('bench-check')
   const folder = new Folder(temp.path)
-  folder.write('package.json', JSON.stringify(MANIFEST))
   folder.write('cordis.patch.yml', '- insert: [{ id: shout, name: dsh-shout }]\n')
   folder.write('index.js', PLUGIN)
-  // execa throws if the check fails, so only a whole run is timed.
-  const turns = (await medianMs(ROUNDS, () => execa(process.execPath, [KIT_BIN, 'check', folder.path]))) / bareTurnMs
-  temp.remove()
-  return [
-    {
-      name: 'check on a small package, whole command',
+  folder.write('client.js', HALF)
+  const figures: Figure[] = []
+  for (const { what, manifest, most, step } of SUBJECTS) {
+    folder.write('package.json', JSON.stringify(manifest))
+    // execa throws if the check fails, so only a whole run is timed.
+    const check = async (): Promise<void> => {
+      const { all } = await execa(process.execPath, [KIT_BIN, 'check', folder.path], {
+        all: true,
+        env: { NO_COLOR: '1' },
+      })
+      if (!all.includes(`pass  check/${step}`)) throw new Error(`check did not try its ${step}:\n${all}`)
+    }
+    const turns = (await medianMs(ROUNDS, check)) / bareTurnMs
+    figures.push({
+      name: `check on ${what}, whole command`,
       value: `${turns.toFixed(1)} bare turns`,
-      target: `at most ${MOST_BARE_TURNS}`,
-      met: turns <= MOST_BARE_TURNS,
-    },
-  ]
+      target: `at most ${most}`,
+      met: turns <= most,
+    })
+  }
+  temp.remove()
+  return figures
 }
 
 export default benchmark

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { InputError } from '../files/errors.ts'
 import { printable } from '../files/text.ts'
 import { parseYaml } from '../files/yaml-file.ts'
-import type { Offer } from '../kit/check/additions.ts'
+import type { Found } from '../kit/check/found.ts'
 import { scenarioFileFor, writeFirstScenario } from '../kit/check/first-scenario.ts'
 import { checkEach } from '../kit/check/several.ts'
 import { type Subject, subjectOf } from '../kit/check/subject.ts'
@@ -22,11 +22,14 @@ import {
   startProgress,
 } from './reporting.ts'
 import { chosen } from './runtime-option.ts'
+import { findBrowser } from '../kit/process/find-browser.ts'
 
 interface Options extends MatrixOptions, ReportOptions {
   profile?: string
   patch?: string[]
   config?: string
+  with?: string[]
+  browser: boolean
   init?: boolean
   ignoreRange?: boolean
 }
@@ -46,17 +49,22 @@ Example:
   dsh-kit check my-plugin-1.0.0.tgz --profile web
   dsh-kit check ./one ./two --dsh 0.1.0-rc.8 --dsh 0.2.1-rc.2 --ignore-range --html matrix.html`
 
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
 export function define(command: Command): void {
   command
-    .description('Do with a plugin what its users will: pack it, install it, boot, run a turn, exit and reopen.')
+    .description(
+      'Do with a plugin what its users will: install it, boot, try what it adds, open its page, reload and remove it.',
+    )
     .argument('<plugin...>', 'a .js or .ts file, a package folder, a tarball or an npm spec; each is checked alone')
-    .addOption(profileOption())
-    .option('--patch <file>', 'a patch to apply after the plugin (repeatable)', (file, earlier: string[] = []) => [
-      ...earlier,
-      file,
-    ])
+    .addOption(profileOption('those that the plugin needs'))
+    .option('--patch <file>', 'a patch to apply after the plugin (repeatable)', repeated)
     .option('--config <yaml>', "the plugin's config, as YAML or JSON text")
-    .option('--init', "also write a first scenario from the tools' schemas")
+    .option('--with <plugin>', 'a companion to install beside it (repeatable)', repeated)
+    .option('--no-browser', 'do not open the page; it is then reported as not tried')
+    .option('--init', 'also write a first scenario for each tool, command, setting, route and page that is found')
     .option('--ignore-range', "run a plugin whose version range excludes this DSH, through DSH's own exemption")
   addMatrixOptions(command)
   addReportOptions(command, ['json', 'junit', 'html', 'markdown'])
@@ -66,18 +74,21 @@ export function define(command: Command): void {
 }
 
 async function check(plugins: Plugin[], options: Options): Promise<number> {
-  const { profile = 'headless', patch: patches = [], ignoreRange: ignoresRange = false } = options
+  const { profile, patch: patches = [], ignoreRange: ignoresRange = false } = options
   const subjects = plugins.map(({ subject }) => subject)
   const only = subjects.length === 1 ? subjects[0] : undefined
   if (!only && (options.init || options.config !== undefined))
     throw new InputError(
       `${options.init ? '--init' : '--config'} is for one plugin, and ${subjects.length} are named. Check that one alone.`,
     )
-  const settings = { profile, patches, config: parseConfig(options.config) }
+  const companions = (options.with ?? []).map(subjectOf)
+  const settings = { profile, patches, companions, usesBrowser: options.browser, config: parseConfig(options.config) }
+  // A wrong DSH_KIT_BROWSER is bad input, and is better known at once.
+  if (options.browser) findBrowser()
   for (const patch of patches) readPatch(patch)
   const written = only && options.init ? [scenarioFileFor(only)] : []
   checkReportOptions(options, [
-    ...subjects.map(({ source }) => source),
+    ...[...subjects, ...companions].map(({ source }) => source),
     ...patches,
     ...written,
     ...(flagged(options) ?? []),
@@ -87,7 +98,7 @@ async function check(plugins: Plugin[], options: Options): Promise<number> {
   const local = subjects.filter(({ kind }) => kind === 'file' || kind === 'folder').map(({ source }) => source)
   const wanted =
     flagged(options) ?? chosen({ stance: 'newest', plugins: ignoresRange ? [] : local, from: only && local[0] })
-  let first: { added: Offer; version: string } | undefined
+  let first: { found: Found; version: string } | undefined
   const runs = await onEachRuntime('check', wanted, options, async (runtime, dsh) => {
     const { version } = runtime
     const progress = startProgress(plugins.length)
@@ -96,9 +107,9 @@ async function check(plugins: Plugin[], options: Options): Promise<number> {
       options: settings,
       ignoresRange,
       onResult: progress.print,
-      onPlugin(results, added) {
+      onPlugin(results, found) {
         progress.count(results)
-        first ??= added && { added, version }
+        first ??= found && { found, version }
       },
     }).finally(progress.stop)
     return { runtime: summarize(runtime), ...run }
@@ -107,7 +118,7 @@ async function check(plugins: Plugin[], options: Options): Promise<number> {
   const exitCode = finishReports(runs, options)
   if (only && options.init) {
     const next = first
-      ? writeFirstScenario(only, settings, first.added, first.version)
+      ? writeFirstScenario(only, settings, first.found, first.version)
       : 'Wrote no scenario: mend the fault above first.'
     say(() => `\n${printable(next)}`)
   }
@@ -128,11 +139,14 @@ function pluginsOf(given: string[]): Plugin[] {
   return [...Map.groupBy(plugins, ({ subject }) => subject.source).values()].flatMap((same) => same.slice(0, 1))
 }
 
-function rerunOf({ argument }: Plugin, dsh: string, { profile, patch = [], config, ignoreRange }: Options): string {
+function rerunOf({ argument }: Plugin, dsh: string, options: Options): string {
+  const { profile, patch = [], config, ignoreRange } = options
   const flags = [
-    ...(profile && profile !== 'headless' ? ['--profile', profile] : []),
+    ...(profile ? ['--profile', profile] : []),
     ...patch.flatMap((file) => ['--patch', file]),
     ...(config === undefined ? [] : ['--config', config]),
+    ...(options.with ?? []).flatMap((companion) => ['--with', companion]),
+    ...(options.browser ? [] : ['--no-browser']),
     ...(ignoreRange ? ['--ignore-range'] : []),
   ]
   return commandLine(['dsh-kit', 'check', argument, '--dsh', dsh, ...flags])

@@ -20,6 +20,11 @@ export class Gate {
     return this.#exempted.size > 0
   }
 
+  /** For a companion, whose range is its own. */
+  forAnother(): Gate {
+    return new Gate(this.#profile, this.#ignoresRange)
+  }
+
   /** For a folder or a lone file, which DSH judges by the nearest package.json above it. */
   async beforeLoading(dsh: Dsh, path: string): Promise<void> {
     const manifest = nearestPackage(path)?.manifest

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Dsh } from '../testing/dsh.ts'
@@ -12,6 +13,7 @@ import { registrySettings } from './registry.ts'
 import type { Subject } from './subject.ts'
 import { refusalOf } from '../diagnose/refusal.ts'
 import { refusalsOnStderr } from '../harness/boot/stderr.ts'
+import { unreadablePatch } from './contents.ts'
 
 const SHORTEST_DEADLINE_MS = 300_000
 
@@ -29,12 +31,20 @@ function deadlineMs(): number {
 }
 
 /** Where the tarball of a folder, or the copy of a given one, stands. pnpm would misread a path that holds `#`. */
-function tarballOf(dsh: Dsh): string {
-  return dsh.instance.root.at('plugin.tgz')
+function tarballOf(dsh: Dsh, { source }: Subject): string {
+  return dsh.instance.root.at(`plugin-${hash('sha256', source).slice(0, 8)}.tgz`)
+}
+
+export function storeOf(dsh: Dsh): string {
+  return dsh.instance.root.at('store')
+}
+
+function flagsFor(store: string): string[] {
+  return [...LAYOUT, '--config.update-notifier=false', '--store-dir', store]
 }
 
 /** Runs none of the package's scripts, and writes nothing into its folder. */
-export async function pack(dsh: Dsh, folder: string): Promise<Finding[]> {
+export async function pack(dsh: Dsh, subject: Subject): Promise<Finding[]> {
   dsh.instance.addPnpm()
   const flags = [
     ...LAYOUT,
@@ -42,7 +52,7 @@ export async function pack(dsh: Dsh, folder: string): Promise<Finding[]> {
     '--config.ignore-pnpmfile=true',
     '--config.pm-on-fail=ignore',
   ]
-  const command = { command: 'pnpm', args: ['pack', ...flags, '--out', tarballOf(dsh)], cwd: folder }
+  const command = { command: 'pnpm', args: ['pack', ...flags, '--out', tarballOf(dsh, subject)], cwd: subject.source }
   const { exit, stdout, stderr } = await dsh.spawn(command, { timeoutMs: deadlineMs() }).exited()
   if (exit === 0) return []
   return [
@@ -61,16 +71,12 @@ export async function install(
   profile: string,
   gate?: Gate,
 ): Promise<InstalledPackage | Finding[]> {
-  if (subject.kind === 'tarball') copyFileSync(subject.source, tarballOf(dsh))
+  if (subject.kind === 'tarball') copyFileSync(subject.source, tarballOf(dsh, subject))
   const folder = dsh.home.at(`profiles/${profile}`)
-  const spec = subject.kind === 'spec' ? subject.source : tarballOf(dsh)
-  const flags = [
-    ...LAYOUT,
-    ...QUICK_RETRIES,
-    '--config.update-notifier=false',
-    '--store-dir',
-    dsh.instance.root.at('store'),
-  ]
+  const spec = subject.kind === 'spec' ? subject.source : tarballOf(dsh, subject)
+  const flags = [...flagsFor(storeOf(dsh)), ...QUICK_RETRIES]
+  const names = (): string[] => Object.keys(readPackage(folder)?.manifest.dependencies ?? {})
+  const earlier = names()
 
   // pnpm runs in the profile's folder, from where it would not see the project's registries.
   mkdirSync(folder, { recursive: true })
@@ -84,16 +90,32 @@ export async function install(
     })
     .finally(() => rmSync(join(folder, '.npmrc'), { force: true }))
 
-  const [name = ''] = Object.keys(readPackage(folder)?.manifest.dependencies ?? {})
-  const installed = exit === 0 && readPackage(join(folder, 'node_modules', name))
+  const name = names().find((one) => !earlier.includes(one))
+  if (exit === 0 && !name)
+    throw new InputError(`--with: ${subject.source} is a package that is named twice. Name it once.`)
+  const installed = exit === 0 && readPackage(join(folder, 'node_modules', name ?? ''))
   if (await gate?.afterInstalling(dsh, installed || undefined, stderr)) {
     // DSH rolled the refused install back with pnpm's default store, which is not the one that we name.
     rmSync(join(folder, 'node_modules'), { recursive: true, force: true })
     return install(dsh, subject, profile, gate)
   }
   const [refused] = installed ? [] : refusalsOnStderr(stderr)
-  if (refused) return [refusalOf(refused.name, refused.ranges, dsh.version, refused.error)]
-  return installed || [whyNotInstalled(subject, `${stdout}\n${stderr}`.replaceAll(tarballOf(dsh), 'the plugin'))]
+  if (refused?.ranges) return [refusalOf(refused.name, refused.ranges, dsh.version, refused.error)]
+  const unreadable = installed ? undefined : unreadablePatch(subject, stderr)
+  if (unreadable) return [unreadable]
+  return (
+    installed || [whyNotInstalled(subject, `${stdout}\n${stderr}`.replaceAll(tarballOf(dsh, subject), 'the plugin'))]
+  )
+}
+
+/** Runs the real `dsh plugin remove`, and gives what went wrong. */
+export async function remove(dsh: Dsh, name: string, profile: string, store: string): Promise<Finding[]> {
+  const args = ['plugin', '--profile', profile, 'remove', name, ...flagsFor(store)]
+  const { exit, stdout, stderr } = await dsh.cli(args, { env: registrySettings(), timeoutMs: deadlineMs() })
+  const cause = `"dsh plugin remove" fails: ${tail(stdout + stderr)}`
+  return exit === 0
+    ? []
+    : [{ code: 'uninstall-failed', cause, cure: "Look at what the plugin changes in the profile's folder." }]
 }
 
 function whyNotInstalled({ kind, source }: Subject, output: string): Finding {

@@ -15,6 +15,8 @@ interface Schema {
 /** The file that a first scenario puts in the workspace, for arguments that look like paths. */
 export const SAMPLE_FILE = 'example.txt'
 
+export const SAMPLE_TEXT = 'one two three'
+
 const PATH_NAME = /path$|^file$|file_?name$/i
 
 /** A small value that fits a JSON Schema: the required properties only, and the schema's own values where it has any. */

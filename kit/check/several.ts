@@ -4,10 +4,11 @@ import { rangeWarning } from '../diagnose/range.ts'
 import type { DeclaredRange, Result, Results } from '../report/results.ts'
 import { admits, type Range, showRange } from '../runtimes/range.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
-import type { Offer } from './additions.ts'
 import { type CheckOptions, checkPlugin } from './check.ts'
 import { Gate } from './gate.ts'
 import type { Subject } from './subject.ts'
+import type { Found } from './found.ts'
+import { FIRST_PROFILE } from './profiles.ts'
 
 /** A check holds two DSH processes at a time. */
 const CONCURRENCY = Math.min(Math.ceil(availableParallelism() / 2), 4)
@@ -25,7 +26,7 @@ export interface Batch {
   options: CheckOptions
   ignoresRange: boolean
   onResult(result: Result): void
-  onPlugin(results: Result[], added: Offer | undefined): void
+  onPlugin(results: Result[], found: Found | undefined): void
 }
 
 type Part = Pick<Results, 'results' | 'ranges' | 'error'>
@@ -54,7 +55,7 @@ async function checkOne(runtime: Runtime, { name, subject, rerun }: NamedPlugin,
     plugin: name,
     rerun: result.rerun ?? (result.status === 'fail' ? rerun : undefined),
   })
-  const gate = new Gate(batch.options.profile, batch.ignoresRange)
+  const gate = new Gate(batch.options.profile ?? FIRST_PROFILE, batch.ignoresRange)
   const seen: Result[] = []
   const onResult = (result: Result): void => {
     seen.push(result)
@@ -64,7 +65,7 @@ async function checkOne(runtime: Runtime, { name, subject, rerun }: NamedPlugin,
   try {
     const checked = await checkPlugin(runtime, subject, { ...batch.options, gate }, onResult)
     const results = checked.results.map(named)
-    batch.onPlugin(results, checked.added)
+    batch.onPlugin(results, checked.found)
     return { results, ranges: gate.range ? [judgeRange(name, gate.range, gate.isExempted, results, runtime)] : [] }
   } catch (error) {
     if (isAlone) throw error

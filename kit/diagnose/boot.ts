@@ -14,6 +14,7 @@ import { diagnoseRefusal } from './refusal.ts'
 import { diagnoseRow } from './row-failure.ts'
 import { diagnoseMessage } from './turn.ts'
 import type { RowState } from '../in-dsh/settings.ts'
+import { withMissingProgram } from './conduct.ts'
 
 /** The rows that did not start, and what crashed the process. A stock row that is broken anyway is left out. */
 export async function diagnoseBoot(ending: Ending, runtime: Runtime): Promise<Finding[]> {
@@ -21,8 +22,9 @@ export async function diagnoseBoot(ending: Ending, runtime: Runtime): Promise<Fi
   const broken = rows.filter(({ state }) => state !== 'pending').flatMap((row) => diagnoseLeftOut(row, ending, runtime))
   const pending = rows.filter(({ state }) => state === 'pending')
   return distinct([
-    ...(ending.fatal ? [diagnoseFatal(ending.fatal, ending, runtime)] : []),
-    ...broken,
+    ...[...(ending.fatal ? [diagnoseFatal(ending.fatal, ending, runtime)] : []), ...broken].map((finding) =>
+      withMissingProgram(finding, ending),
+    ),
     ...(await diagnosePending(pending, ending, runtime)),
   ])
 }

@@ -17,7 +17,9 @@ export function diagnosePage(state: PageState): { faults: Finding[]; warnings: F
     blocked.length > 0 && /Failed to fetch|Failed to load|NetworkError/i.test(message)
   const isMild = (problem: PageProblem): boolean => problem.kind === 'logged' || isOffline(problem)
   const traced = problems.filter((problem) => problem.package)
-  const errors = traced.filter((problem) => !isMild(problem))
+  // DSH 0.2 runs a script again that did not register its package, and then complains of the wrong id as a duplicate.
+  const misnamed = halves.flatMap((half) => (half.registeredAs ? half.package : []))
+  const errors = traced.filter((problem) => !isMild(problem) && !misnamed.includes(problem.package ?? ''))
   const broken = halves.flatMap((half) => diagnoseHalf(half, errors, failure))
   const faults = [...broken, ...errors.map((problem) => diagnoseError(problem, state))]
   if (failure && faults.length === 0) {

@@ -86,19 +86,29 @@ function missingInject(service: string): Finding {
   }
 }
 
-/** Why a stored session does not open again, given the error of `resume`. */
-export function diagnoseReopen(error: unknown): Finding {
+/** Why a stored session does not open again, given the error of `resume` and the processes that wrote it. */
+export function diagnoseReopen(error: unknown, writers: Sighted[] = []): Finding {
   const complaint = complaintOf(messageOf(error))
-  if (complaint?.kind !== 'unknown-event') {
-    return {
-      code: 'not-resumable',
-      cause: `The session cannot be resumed: ${messageOf(error)}`,
-      cure: 'Look at what the plugin appends to the session, and at what it does when a session starts.',
-    }
+  const appended = writers.flatMap((writer) => sighted(writer, 'appended'))
+  const found = (why: string, cure: string, place: string | undefined): Finding => {
+    const cause = `The session cannot be resumed: ${why}`
+    return { code: 'not-resumable', cause, cure, place: place && shownPlace(place) }
   }
-  return {
-    code: 'not-resumable',
-    cause: `The session cannot be resumed: its log holds an event of the type "${complaint.type}", which DSH does not know.`,
-    cure: 'Append no event of a new type to a session. Keep that data in a file, or in a storage service.',
+  if (complaint?.kind === 'unknown-event') {
+    return found(
+      `its log holds an event of the type "${complaint.type}", which DSH does not know.`,
+      'Append no event of a new type to a session. Keep that data in a file, or in a storage service.',
+      appended.find(({ type }) => type === complaint.type)?.place,
+    )
   }
+  const flawed = appended.find(({ lacks }) => lacks.length > 0)
+  if (!flawed) {
+    const cure = 'Look at what the plugin appends to the session, and at what it does when a session starts.'
+    return found(messageOf(error), cure, appended[0]?.place)
+  }
+  return found(
+    `the plugin put a message with no ${flawed.lacks.join(' and no ')} into it. DSH says: ${messageOf(error)}`,
+    'Make each message with createUserMessage({ content, source }) from @deepseek-ai/dsh-llm, which gives it an id.',
+    flawed.place,
+  )
 }

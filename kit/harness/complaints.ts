@@ -9,6 +9,7 @@ export type Complaint =
   | { kind: 'unknown-event'; type: string }
   | { kind: 'bad-config'; issues: string[] }
   | { kind: 'not-a-plugin' }
+  | { kind: 'bad-command-result' }
 
 /** `trace` is all else that DSH printed about it. */
 export function complaintOf(message: string, trace = ''): Complaint | undefined {
@@ -30,6 +31,8 @@ export function complaintOf(message: string, trace = ''): Complaint | undefined 
     const known = /registered variables: (.*)/.exec(message)?.[1]
     return { kind: 'prompt-variable', reference, holder, name, hasNoValue: message.includes('has no value'), known }
   }
+  if (/^command "[^"]*" (?:handler must|(?:success|error) \w+ must|returned unknown)/.test(message))
+    return { kind: 'bad-command-result' }
   const type = /contains event type "(.*?)"/.exec(message)?.[1]
   if (type !== undefined) return { kind: 'unknown-event', type }
   if (message.startsWith('invalid config')) {

@@ -13,7 +13,7 @@ import type { Driver, Line } from './lines/line.ts'
 import { Child, type ChildOptions } from '../process/child.ts'
 import { type Command, commandLine } from '../process/command.ts'
 import { defaultTimeoutMs } from '../process/deadline.ts'
-import { writeCommand } from '../process/links.ts'
+import { link, writeCommand } from '../process/links.ts'
 import { systemEnvironment } from '../process/system.ts'
 import { type TempFolder, tempFolder } from '../process/temp.ts'
 import { findPackage, type InstalledPackage } from '../runtimes/packages.ts'
@@ -46,6 +46,8 @@ export interface Composition {
 /** One DSH process, ready to start. */
 export interface Plan {
   command: Command
+  /** Where its sessions start. */
+  workspace: string
   /** The command as messages show it. */
   label: string
   launch: Launch
@@ -178,7 +180,8 @@ export class Instance {
       ? { command: runtime.wrapper, args }
       : { command: process.execPath, args: [runtime.bin, ...args] }
     const plan: Plan = {
-      command: { ...program, cwd, env },
+      command: { ...program, cwd: launch.launchFolder ?? cwd, env },
+      workspace: cwd,
       label: commandLine(['dsh', ...args]),
       launch,
       incidentsRead: 0,
@@ -213,6 +216,10 @@ export class Instance {
       modelUrl: this.model.url,
     }
     const env = childEnvironment(isolation, { DSH_PERMISSION_MODE: launch.permission, ...launch.env })
+    if (launch.hasDefaultHome) {
+      link(this.home.path, this.root.at('.dsh'))
+      delete env.DSH_HOME
+    }
     const PATH = [this.root.at('bin'), dirname(process.execPath), env.PATH].join(delimiter)
     // A kit that such a process starts cannot find these from the temporary HOME.
     const kit = { DSH_KIT_CACHE: cacheDir(), DSH_KIT_DSH: this.runtime.location }
@@ -233,7 +240,9 @@ export class Instance {
   /** `dsh plugin` needs pnpm on PATH. */
   addPnpm(): void {
     const { folder, manifest } = findPackage('pnpm', KIT_ROOT) as InstalledPackage
-    this.addCommand('pnpm', [process.execPath, join(folder, (manifest.bin as { pnpm: string }).pnpm)])
+    const words = [process.execPath, join(folder, (manifest.bin as { pnpm: string }).pnpm)]
+    // It would otherwise compile itself anew into each run's temporary folder.
+    this.addCommand('pnpm', words, { NODE_COMPILE_CACHE: compileCacheDir() })
   }
 
   spawn(plan: Pick<Plan, 'command' | 'label' | 'timeoutMs'>, options: Pick<ChildOptions, 'stdin' | 'ipc'> = {}): Child {

@@ -4,6 +4,7 @@ import { format } from 'node:util'
 import { type Context, EventsService, type Fiber, type Message } from '@deepseek-ai/cordis'
 import { frames, isUsers, placeOfError, usersPlace } from './call-site.ts'
 import { type Incident, report } from './settings.ts'
+import { STOPPED } from './trial.ts'
 
 const MOST_INCIDENTS = 10_000
 const EXPORTER_ID = -1
@@ -16,7 +17,7 @@ let count = 0
 const noted = new WeakSet<object>()
 
 function tell(incident: Incident): void {
-  if (++count <= MOST_INCIDENTS) report({ type: 'incident', incident })
+  if (!incident.text.includes(STOPPED) && ++count <= MOST_INCIDENTS) report({ type: 'incident', incident })
 }
 
 function caught(error: unknown, during: string, fiber: Fiber | undefined, fallback?: string): void {

@@ -5,20 +5,17 @@ import SystemPrompt from '@deepseek-ai/dsh-system-prompt'
 import Tools from '@deepseek-ai/dsh-tools'
 import { isUsers, pathOf, usersPlace } from './call-site.ts'
 import './error-watch.ts'
-import { report, type Sighting } from './settings.ts'
+import './program-watch.ts'
+import './service-watch.ts'
+import './session-watch.ts'
+import { guard } from './trial.ts'
+import { tell, wrap } from './watching.ts'
 
 type Definition = Record<string, unknown>
 
 const DEEPEST = 64
 const SUSPECTS = 30
-const told = new Set<string>()
-
-/** Once each, since a warm process registers the same per-agent tools for every session. */
-function tell(sighting: Sighting): void {
-  const key = JSON.stringify(sighting)
-  if (!told.has(key)) report({ type: 'sighting', sighting })
-  told.add(key)
-}
+const MOST_TEXTS = 8
 
 /** Every value below `value` that is no plain object or array, with its path. */
 function* leaves(value: unknown, path: string, holders: unknown[] = []): Generator<[string, unknown]> {
@@ -42,7 +39,7 @@ function firstNotJson(root: unknown, name: string): string | undefined {
   return undefined
 }
 
-function sight(definition: Definition = {}, refusal?: string): void {
+function sight(definition: Definition = {}, refusal?: string, isGuarded?: boolean): void {
   const { name, description, parameters, output } = definition
   const texts = Object.entries({ description, parameters, output }).flatMap(([key, value]) => [...leaves(value, key)])
   const templates = texts.filter(([, text]) => typeof text === 'string' && text.includes('{{')) as [string, string][]
@@ -54,6 +51,7 @@ function sight(definition: Definition = {}, refusal?: string): void {
     templates: Object.fromEntries(templates),
     notJson: firstNotJson(parameters, 'parameters'),
     refusal,
+    isGuarded,
   })
 }
 
@@ -64,15 +62,6 @@ export function noteRefusal<Value>(definition: Definition, use: () => Value): Va
     sight(definition, (error as Error).message)
     throw error
   }
-}
-
-/** Runs `around` in place of a method, and hands it the original call. */
-function wrap(holder: object, method: string, around: (first: Definition, call: () => unknown) => unknown): void {
-  const original: unknown = Reflect.get(holder, method)
-  if (typeof original !== 'function') return
-  const apply = (_target: unknown, self: unknown, args: Definition[]): unknown =>
-    around(args[0] as Definition, () => original.apply(self, args))
-  Reflect.set(holder, method, new Proxy(original, { apply }))
 }
 
 const watched = new WeakSet<Definition>()
@@ -86,13 +75,31 @@ function watchResults(tool: Definition): void {
     if (notJson) tell({ kind: 'result', name: String(tool.name), notJson })
     return value
   })
+  wrap(tool.output as object, 'render', (_input, call) => {
+    const content = call()
+    const gave = notBlocks(content)
+    if (gave) tell({ kind: 'render', name: String(tool.name), gave })
+    return content
+  })
+}
+
+/** DSH passes on whatever `render` gives, and only the next to read it fails. */
+function notBlocks(content: unknown): string | undefined {
+  const described = (value: unknown): string =>
+    value === undefined || value === null ? String(value) : value instanceof Object ? 'an object' : `a ${typeof value}`
+  if (!Array.isArray(content)) return described(content)
+  const at = content.findIndex(
+    (block) => typeof block?.type !== 'string' || (block.type === 'text' && typeof block.text !== 'string'),
+  )
+  if (at === -1) return undefined
+  return `a list with ${content[at] instanceof Object ? 'a block that lacks its "type" or its "text"' : described(content[at])}`
 }
 
 wrap(Tools.prototype, 'register', (tool, call) => {
   if (!usersPlace()) return call()
   const dispose = noteRefusal(tool, call)
-  sight(tool)
   watchResults(tool)
+  sight(tool, undefined, guard(tool, 'execute', { what: 'tool', name: String(tool.name), place: usersPlace() }))
   return dispose
 })
 
@@ -100,7 +107,25 @@ for (const method of ['section', 'context']) {
   wrap(SystemPrompt.prototype, method, (section, call) => {
     const place = usersPlace()
     if (place) tell({ kind: 'prompt', name: String(section?.name), place })
+    if (place && section && method === 'section') watchText(section, 'text', String(section.name), place)
     return call()
+  })
+}
+
+wrap<string>(SystemPrompt.prototype, 'variable', (name, call, args) => {
+  const place = usersPlace()
+  if (place) watchText(args, '1', `{{${name}}}`, place)
+  return call()
+})
+
+/** The first few texts are enough to tell whose a line is that changes. */
+function watchText(holder: object, key: string, name: string, place: string): void {
+  const texts = new Set<unknown>()
+  wrap(holder, key, (_first, call) => {
+    const text = call()
+    if (typeof text === 'string' && texts.size < MOST_TEXTS && texts.add(text))
+      tell({ kind: 'prompt-text', name, place, text })
+    return text
   })
 }
 

@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs'
+import type { WiderSighting } from './sightings.ts'
 
 /** What the kit tells the code that it loads into one DSH process. */
 export interface Settings {
@@ -59,10 +60,13 @@ export interface ToolSighting {
   notJson?: string
   /** Why DSH threw it out. */
   refusal?: string
+  /** Whether a call of it can be made a trial. */
+  isGuarded?: boolean
 }
 
 export type Sighting =
   | ToolSighting
+  | WiderSighting
   | { kind: 'prompt'; name: string; place?: string }
   | { kind: 'modules'; files: string[] }
   | { kind: 'commands'; names: string[] }

@@ -7,6 +7,7 @@ import { afterBoot } from './loader.ts'
 import { Feed } from './agent-feed.ts'
 import { type CommandOutcome, runCommand } from './commands.ts'
 import { inThisMoment } from './stubs.ts'
+import { type Inspections, inspections } from './inspect.ts'
 
 export type Order =
   | { do: 'create'; sessionId: string; cwd: string }
@@ -14,6 +15,7 @@ export type Order =
   | { do: 'run'; sessionId: string; task: string }
   | { do: 'command'; sessionId: string; line: string }
   | { do: 'wait'; sessionId: string; event: string }
+  | { do: 'inspect'; sessionId: string; name: keyof Inspections; args: unknown[] }
   | { do: 'release'; sessionId: string }
   | { do: 'overhear' }
   | { do: 'heard' }
@@ -25,6 +27,8 @@ export interface Answer {
   events?: unknown[]
   delegated?: unknown[]
   command?: CommandOutcome
+  /** What an inspection gave. */
+  value?: unknown
   error?: string
 }
 
@@ -47,6 +51,8 @@ export function apply(ctx: Context): void {
     if (!handle) throw new Error(`session "${sessionId}" is not open in this process`)
     const { agent } = handle
     if (order.do === 'run') return feed.during(sessionId, () => runTask(ctx, agent, order.task))
+    if (order.do === 'inspect')
+      return { value: await Reflect.apply(inspections[order.name], undefined, [agent, ...order.args]) }
     if (order.do === 'command') {
       let command: CommandOutcome | undefined
       const start = async (): Promise<unknown> => (command = await runCommand(ctx, agent, order.line))

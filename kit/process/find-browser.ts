@@ -1,8 +1,9 @@
-import { accessSync, constants, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { InputError } from '../../files/errors.ts'
+import { isRunnable } from './system.ts'
 
 export const NO_BROWSER_CURE =
   'Install Chromium or Chrome (on Debian: apt-get install chromium), or set DSH_KIT_BROWSER to its executable.'
@@ -41,10 +42,5 @@ function usualPlaces(env: NodeJS.ProcessEnv): string[] {
 }
 
 function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
+  return isRunnable(path) && statSync(path).isFile()
 }

@@ -3,7 +3,7 @@ import { didYouMean } from '../../files/nearest.ts'
 import * as diagnose from '../diagnose/index.ts'
 import type { Finding } from '../diagnose/index.ts'
 import { distinct } from '../diagnose/finding.ts'
-import type { Ending, Run } from '../harness/run.ts'
+import { type Ending, endingOf, type Run } from '../harness/run.ts'
 import type { ToolCall } from '../harness/session/events.ts'
 import type { HttpRequest } from '../in-dsh/stubs.ts'
 import { tail } from '../process/errors.ts'
@@ -15,6 +15,7 @@ import { withoutExpected } from './expect/failed-boot.ts'
 import { offeredTools } from './expect/judge.ts'
 import { listOf } from './expect/text.ts'
 import type { Expectations } from './expect/types.ts'
+import type { Instance } from '../harness/instance.ts'
 
 /** Each check's name, and what it asks for. */
 const CHECKS = {
@@ -26,6 +27,7 @@ const CHECKS = {
   'each scripted tool was offered': 'the model calls only tools that it was offered',
   'no unexpected tool error': 'every tool error is an expected one',
   'no error was swallowed': 'no callback, listener or disposer of a plugin throws unseen',
+  'what the plugins gave DSH is sound': 'DSH refuses no registration, and each render gives content blocks',
   'the script was used up': 'the model has a reply for each request, and none left over',
   'every request was stubbed': 'each outbound request has a stub',
   'the set-up was used': 'each stub, answer, recorded result and patch entry is used',
@@ -140,6 +142,7 @@ export function checkWork({ runs, expectations, excused, unused }: Work): Verdic
       place,
     }
   })
+  const last = runs.at(-1)
   const script = checkOf('the script was used up', [
     ...runs.flatMap(({ requests }) => diagnose.diagnoseRequests(requests)),
     ...leftOver,
@@ -153,9 +156,43 @@ export function checkWork({ runs, expectations, excused, unused }: Work): Verdic
       ),
       { ...script, ...(leftOver[0]?.place && { place: leftOver[0].place }) },
       checkSwallowed(runs),
+      checkOf('what the plugins gave DSH is sound', last ? unsoundIn(last, runs) : []),
     ],
-    warnings: runs.flatMap(diagnose.diagnoseLogged),
+    warnings: [...runs.flatMap(diagnose.diagnoseLogged), ...(last ? misconductIn(last, runs) : [])],
   }
+}
+
+/** A process's sightings add up, so a render counts only where its tool was called. */
+function unsoundIn(last: Run, runs: Run[]): Finding[] {
+  const called = runs.flatMap(({ calls, nestedCalls }) => [...calls, ...nestedCalls]).map(({ tool }) => tool)
+  const renders = last.sightings.filter((one) => one.kind !== 'render' || called.includes(one.name))
+  // One that was not caught is reported as a row's failure, or as a swallowed error.
+  const thrown = [
+    ...last.rows.map(({ error }) => error),
+    ...runs.flatMap(({ incidents }) => incidents).map((one) => one.kind === 'caught' && one.text),
+  ]
+  const refused = diagnose
+    .diagnoseRefusedEntries(last)
+    .filter(({ cause }) => !thrown.some((text) => text && cause.includes(text)))
+  return [...refused, ...diagnose.diagnoseRenders({ sightings: renders })]
+}
+
+function misconductIn(last: Run, runs: Run[]): Finding[] {
+  const { boot, sightings } = last
+  // A prompt may change once by design, as a mode is entered. A text that the plugin computes anew is another matter.
+  const isComputed = sightings.some(({ kind }) => kind === 'prompt-text')
+  const packages = boot?.subjects.flatMap(({ name }) => name ?? []) ?? []
+  const left = boot && packages.length > 0 ? diagnose.diagnoseLeftRows(boot.home, boot.profile, packages) : []
+  return [
+    ...diagnose.diagnosePrograms(last),
+    ...(isComputed
+      ? diagnose.diagnosePromptDrift(
+          runs.flatMap(({ requests }) => requests),
+          last,
+        )
+      : []),
+    ...left.map(({ patch: _patch, ...finding }) => finding),
+  ]
 }
 
 export function checkSwallowed(endings: Ending[]): Check {
@@ -196,6 +233,16 @@ export function checkStubbed(requests: HttpRequest[]): Check {
   return checkOf('every request was stubbed', found)
 }
 
-export function checkReopened(error: unknown): Check {
-  return checkOf('the session can be reopened', error === undefined ? [] : [diagnose.diagnoseReopen(error)])
+export function checkReopened(error: unknown, instance?: Instance): Check {
+  return checkOf(
+    'the session can be reopened',
+    error === undefined
+      ? []
+      : [
+          diagnose.diagnoseReopen(
+            error,
+            instance?.plans.map((plan) => endingOf(plan, {})),
+          ),
+        ],
+  )
 }

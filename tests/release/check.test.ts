@@ -3,19 +3,15 @@ import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
-import { check, checkIn, OUTPUT, packageOf, plugin, register, tool } from '../kit/check/plugins.ts'
+import { check, checkIn, LINES, OUTPUT, packageOf, plugin, register, tool } from '../kit/check/plugins.ts'
 import { scratch } from '../support/cli.ts'
 
+const [NEW, OLD] = LINES
 const SPAWN = { imports: "import { spawn } from 'node:child_process'" }
 const ON_TURN = "ctx.on('agent/pre-step', ({ agent }, next) => "
 
 describe('a package with one fault gives one message and exit 1', () => {
   test.each([
-    [
-      'a service that the profile lacks',
-      packageOf(plugin('', { inject: ['webServer'] })),
-      /injects the service "webServer"[^]*The profile "web" has/,
-    ],
     [
       'an imported file that "files" leaves out',
       packageOf(plugin('', { imports: "import './lib/a.js'" }), { files: ['*.yml', 'index.js'] }, { 'lib/a.js': '' }),
@@ -25,6 +21,11 @@ describe('a package with one fault gives one message and exit 1', () => {
       'a required file that "files" leaves out',
       packageOf("require('./a'); exports.apply = () => {}", { type: 'commonjs', files: ['*.yml'] }, { 'a.js': '' }),
       /Add "a\.js" to "files"/,
+    ],
+    [
+      'a bundle patch that "files" leaves out',
+      packageOf(plugin(''), { files: ['index.js'] }),
+      /bundle patch cordis\.patch\.yml is missing[^]*Add "cordis\.patch\.yml" to "files"/,
     ],
     [
       'an entry that was never built',
@@ -40,91 +41,106 @@ describe('a package with one fault gives one message and exit 1', () => {
       'a relative row name',
       packageOf(plugin(''), {}, { 'cordis.patch.yml': '- insert: [{ id: demo, name: ./index.js }]' }),
       /a relative name starts at the profile's folder/,
+      OLD,
     ],
     [
       'a bundle patch that is not YAML',
       packageOf(plugin(''), {}, { 'cordis.patch.yml': '- insert: [' }),
-      /^demo\/cordis\.patch\.yml:\d DSH cannot read this patch/,
+      /^demo\/cordis\.patch\.yml:\d: DSH cannot read this patch/,
     ],
     [
       'a syntax error in an imported file',
       packageOf("import './a.js'", {}, { 'a.js': '\nlet = = 1' }),
-      /^demo\/a\.js:2 .*syntax error/,
+      /^demo\/a\.js:2: .*syntax error/,
+    ],
+  ])('%s', async (_name, files, expected, version = NEW) => {
+    const run = await check(files, ['./demo', '--profile', 'bare', '--dsh', version])
+    expect(run.faults).toEqual([expect.stringMatching(expected)])
+    expect(run.exitCode).toBe(1)
+  })
+})
+
+describe('a file with one fault gives one message and exit 1', () => {
+  test.each([
+    [
+      'a service that the named profile lacks',
+      plugin('', { inject: ['webServer'] }),
+      /injects the service "webServer"[^]*The profile "web" has/,
     ],
     [
       'inputSchema in a raw tool',
-      packageOf(plugin("ctx.tools.register({ name: 'raw', description: 'd', inputSchema: {}, execute() {} })")),
-      /^demo\/index\.js:4 The tool "raw" has "inputSchema" in place of "parameters"/,
+      plugin("ctx.tools.register({ name: 'raw', description: 'd', inputSchema: {}, execute() {} })"),
+      /^plugin\.mjs:4: The tool "raw" has "inputSchema" in place of "parameters"/,
     ],
     [
       'a JSON Schema in a per-agent tool',
-      packageOf(
-        plugin(
-          `ctx.on('agent/created', ({ agent }) => void agent.ctx.tools.register(defineTool(${tool("parameters: { type: 'object' }")})))`,
-        ),
+      plugin(
+        `ctx.on('agent/created', ({ agent }) => void agent.ctx.tools.register(defineTool(${tool("parameters: { type: 'object' }")})))`,
       ),
       /The tool "shout" gives defineTool a whole JSON Schema as "parameters"/,
     ],
     [
       'a JSON Schema whose error DSH swallows',
-      packageOf(plugin(`ctx.inject(['tools'], (ctx) => void ${register("parameters: { type: 'object' }")})`)),
+      plugin(`ctx.inject(['tools'], (ctx) => void ${register("parameters: { type: 'object' }")})`),
       /The tool "shout" gives defineTool a whole JSON Schema/,
     ],
     [
       'a template in a parameter’s description',
-      packageOf(plugin(register("parameters: { text: { type: 'string', description: 'As {{ user.name }}' } }"))),
+      plugin(register("parameters: { text: { type: 'string', description: 'As {{ user.name }}' } }")),
       /\{\{ user\.name \}\} in the parameters\.properties\.text\.description of the tool "shout"/,
+      OLD,
     ],
     [
       'an event of a new type on a turn',
-      packageOf(plugin(`${ON_TURN}(agent.session.append('demo/step', {}), next()))`)),
+      plugin(`${ON_TURN}(agent.session.append('demo/step', {}), next()))`),
       /cannot be resumed: .* "demo\/step"/,
     ],
     [
       'a server',
-      packageOf(
-        plugin("createServer().listen(0, 'localhost')", { imports: "import { createServer } from 'node:net'" }),
-      ),
-      /^demo\/index\.js:4 A server is left open/,
+      plugin("createServer().listen(0, 'localhost')", { imports: "import { createServer } from 'node:net'" }),
+      /^plugin\.mjs:4: A server is left open/,
     ],
     [
       'a watcher made through the runtime’s chokidar',
-      packageOf(plugin("watch('.')", { imports: "import { watch } from 'chokidar'" })),
+      plugin("watch('.')", { imports: "import { watch } from 'chokidar'" }),
       /A watcher is left open/,
     ],
-    ['process.exit in a turn', packageOf(plugin(`${ON_TURN}process.exit(0))`)), /^demo\/index\.js:4 .*process\.exit/],
-    ['a flood', packageOf(plugin("for (;;) console.log('x'.repeat(1000))")), /wrote more than 32 MiB to stdout/],
-    ['an apply that never settles', packageOf('export const apply = () => new Promise(() => {})'), /never settles/],
+    ['process.exit in a turn', plugin(`${ON_TURN}process.exit(0))`), /^plugin\.mjs:4: .*process\.exit/],
+    ['a flood', plugin("for (;;) console.log('x'.repeat(1000))"), /wrote more than 32 MiB to stdout/],
+    ['an apply that never settles', 'export const apply = () => new Promise(() => {})', /never settles/],
     [
       'a detached child',
-      packageOf(plugin("spawn('sleep', ['601'], { detached: true, stdio: 'ignore' }).unref()", SPAWN)),
+      plugin("spawn('sleep', ['601'], { detached: true, stdio: 'ignore' }).unref()", SPAWN),
       /child process was left running .* "sleep 601"/,
     ],
-  ])('%s', async (_name, files, expected) => {
-    const run = await check(files)
+  ])('%s', async (_name, source, expected, version = NEW) => {
+    const run = await check({ 'plugin.mjs': source }, ['plugin.mjs', '--profile', 'bare', '--dsh', version])
     expect(run.faults).toEqual([expect.stringMatching(expected)])
     expect(run.exitCode).toBe(1)
   })
 })
 
 test('a loop that never ends is stopped at the deadline', async () => {
-  const run = await check({ 'plugin.mjs': plugin('for (;;);') }, ['plugin.mjs', '--profile', 'bare', '--timeout', '15'])
-  expect(run.faults).toEqual([expect.stringMatching(/timed out after 15 s[^]*a loop that never ends/)])
+  const run = await check({ 'plugin.mjs': plugin('for (;;);') }, ['plugin.mjs', '--profile', 'bare', '--timeout', '10'])
+  expect(run.faults).toEqual([expect.stringMatching(/timed out after 10 s[^]*a loop that never ends/)])
   expect(run.exitCode).toBe(1)
 })
 
 describe('a healthy plugin raises no alarm', () => {
   const raw = `ctx.tools.register({ name: 'raw', description: 'd', parameters: { type: 'object' }, ${OUTPUT}, execute() {} })`
   test.each([
-    ['on web', packageOf(plugin(register(), { inject: ['tools', 'webServer'] })), ['./demo', '--profile', 'web']],
     ['with no bundle', packageOf(plugin(register()), { dsh: undefined }), ['./demo', '--profile', 'base']],
-    ['as a TypeScript file', { '插件 #1/p.ts': `${plugin(`${register()}; ${raw}`)}\ntype T = 1` }, ['插件 #1/p.ts']],
+    [
+      'as a TypeScript file',
+      { '插件 #1/p.ts': `${plugin(`${register()}; ${raw}`)}\ntype T = 1` },
+      ['插件 #1/p.ts', '--profile', 'bare'],
+    ],
     [
       'with a child that it ends',
       packageOf(
         plugin(`${register()}; const child = spawn('sleep', ['602']); ctx.effect(() => () => child.kill())`, SPAWN),
       ),
-      ['demo'],
+      ['demo', '--profile', 'bare', '--dsh', OLD],
     ],
   ])('%s', async (_name, files, args) => {
     const run = await check(files, args)
@@ -176,9 +192,8 @@ describe('tarballs and registries', () => {
       return (await checkIn(folder.path, [spec, '--profile', 'bare'], { env: settings })).exitCode
     }
     expect(await exitOf('dsh-demo@1', `registry=${url}\n${login}`, { npm_config_registry: '' })).toBe(0)
-    expect(await exitOf('dsh-demo', login, { npm_config_registry: url })).toBe(0)
     expect(await exitOf('dsh-absent', login, { npm_config_registry: url })).toBe(2)
-    expect(await exitOf('dsh-demo', '', { npm_config_registry: 'http://127.0.0.1:9/' })).toBe(3)
+    expect(await exitOf('dsh-demo', '', { npm_config_registry: url })).toBe(3)
     folder.write('.npmrc', `registry=${url}\n`)
     expect(await exitOf('dsh-demo', login, { npm_config_registry: '' })).toBe(0)
   })

@@ -34,7 +34,13 @@ export async function runOnBoth({ subject, profile, runtimes, isBarred }: RunJob
   const check = (runtime: Runtime, ignoresRange = false): Promise<Result[]> =>
     withDefaults({ runtime: runtime.location }, async () => {
       const plugins = [{ name: subject.source, subject, rerun: '' }]
-      const batch = { plugins, options: { profile, patches: [] }, ignoresRange, onResult() {}, onPlugin() {} }
+      const batch = {
+        plugins,
+        options: { profile, patches: [], companions: [], usesBrowser: true },
+        ignoresRange,
+        onResult() {},
+        onPlugin() {},
+      }
       return (await checkEach(runtime, batch)).results
     })
   const [before, after] = await both(check(from), check(to))

@@ -116,3 +116,16 @@ export function wordsOfFailure({ rows, fatal }: { rows: RowState[]; fatal?: Fata
   if (fatal.kind === 'repeated-id') return [`duplicate loader entry id: ${fatal.id}`]
   return fatal.kind === 'uncaught' ? [fatal.error] : [fatal.file, 'reason' in fatal ? fatal.reason : 'ENOENT']
 }
+
+/** The bundle patch for which `dsh plugin add` turned a package away. `file` is relative to the package. */
+export function patchRefusalOnStderr(
+  stderr: string,
+): { file: string; reason: string; line?: string; isMissing: boolean } | undefined {
+  const [, file, reason = ''] =
+    /Cannot validate installed package .*? overlay .*?node_modules\/(?:@[^/]+\/)?[^/]+\/(.+?\.\w+):? (.*)/.exec(
+      stderr,
+    ) ?? []
+  return file
+    ? { file, reason, line: /\((\d+):\d+\)/.exec(reason)?.[1], isMissing: reason.includes('ENOENT') }
+    : undefined
+}

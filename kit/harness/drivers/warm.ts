@@ -7,6 +7,7 @@ import type { Child } from '../../process/child.ts'
 import { type Ending, endingOf, observe, type Observed, type Run } from '../run.ts'
 import type { SessionEvent } from '../session/events.ts'
 import { attachWeb, ON_A_FREE_PORT, type WebDriver } from './web.ts'
+import type { Inspections } from '../../in-dsh/inspect.ts'
 
 interface InSession {
   sessionId?: string
@@ -26,6 +27,8 @@ export interface WarmDriver {
   overhear(work: () => Promise<void>): Promise<Run>
   /** @internal The web app of this process, on the profile `web`. */
   web(): Promise<WebDriver>
+  /** @internal Calls one of the kit's inspections with the agent of that session, which it opens if need be. */
+  inspect(name: keyof Inspections, args: unknown[], sessionId: string): Promise<unknown>
   /** Opens a stored session without running a turn. It throws DSH's reason if it cannot. */
   resume(sessionId: string): Promise<void>
   /** Closes a session; its log stays. */
@@ -52,18 +55,21 @@ export async function startWarm(instance: Instance, launch: Launch): Promise<War
   const open = new Set<string>()
   // A failed send means that the process has gone, which the wait on it reports.
   const send = (order: Order): void => void child.raw.send({ id: ++lastId, order }, () => {})
-  async function ask(what: string, order: Order): Promise<Pick<Observed, 'events' | 'delegated' | 'command'>> {
+  async function ask(
+    what: string,
+    order: Order,
+  ): Promise<Pick<Observed, 'events' | 'delegated' | 'command'> & Pick<Answer, 'value'>> {
     send(order)
-    const { events = [], delegated = [], command, error } = await child.during(what, answerTo(lastId))
+    const { events = [], delegated = [], command, value, error } = await child.during(what, answerTo(lastId))
     if (error !== undefined) throw new Error(error)
-    return { events: events as SessionEvent[], delegated: delegated as SessionEvent[], command }
+    return { events: events as SessionEvent[], delegated: delegated as SessionEvent[], command, value }
   }
 
   function inSession(what: string, orderFor: (sessionId: string) => Order, options: InSession = {}): Promise<Run> {
     const { sessionId = `session-${randomUUID()}`, cwd = '.' } = options
     return observe(instance, plan, async () => {
       const [stdoutAt, stderrAt] = [child.stdout.length, child.stderr.length]
-      if (!open.has(sessionId)) await ask('a session', { do: 'create', sessionId, cwd: resolve(plan.command.cwd, cwd) })
+      if (!open.has(sessionId)) await ask('a session', { do: 'create', sessionId, cwd: resolve(plan.workspace, cwd) })
       open.add(sessionId)
       const added = await ask(what, orderFor(sessionId))
       const process = { stdout: child.stdout.slice(stdoutAt), stderr: child.stderr.slice(stderrAt) }
@@ -84,6 +90,11 @@ export async function startWarm(instance: Instance, launch: Launch): Promise<War
         return { sessionId: undefined, ...(await ask('the sessions', { do: 'heard' })), process: {} }
       }),
     web: () => (web ??= attachWeb(instance, plan, child)),
+    async inspect(name, args, sessionId) {
+      if (!open.has(sessionId)) await ask('a session', { do: 'create', sessionId, cwd: plan.workspace })
+      open.add(sessionId)
+      return (await ask(`DSH's ${name}`, { do: 'inspect', sessionId, name, args })).value
+    },
     async resume(sessionId) {
       await ask('the session to reopen', { do: 'resume', sessionId })
       open.add(sessionId)

@@ -26,7 +26,7 @@ export async function startWeb(instance: Instance, launch: Launch): Promise<WebD
 /** Waits for a process of the profile `web` to serve, and signs in. */
 export async function attachWeb(instance: Instance, plan: Plan, child: Child): Promise<WebDriver> {
   const [, entrance = ''] = await child.prints(/^dsh web: (http:\/\/\S+)\s/m)
-  const place = { home: instance.home.path, cwd: plan.command.cwd, during: child.during.bind(child) }
+  const place = { home: instance.home.path, cwd: plan.workspace, during: child.during.bind(child) }
   const client = await connectTo(entrance, place)
   const { url, cookie, open, history } = client
 

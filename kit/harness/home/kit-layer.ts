@@ -65,7 +65,8 @@ function appLayer({ runtime, line }: Release, { selection }: Adapter, profile: s
   if (driver === 'web') return offlineWeb(runtime)
   if (driver === 'headless') return profile === 'headless' ? [] : [{ insert: stockRows(runtime, line.headlessRows) }]
   const noRunner = profile === 'headless' ? disable(...line.headlessRows) : []
-  if (driver === 'warm') return [...noRunner, { insert: [kitRow('warm-driver')] }]
+  const offline = profile === 'web' ? offlineWeb(runtime) : []
+  if (driver === 'warm') return [...noRunner, ...offline, { insert: [kitRow('warm-driver')] }]
   const server = serverRow(driver, selection)
   const isShipped = line.shipsSdkProfiles && (profile === driver || profile === `${driver}-minimal`)
   if (isShipped) return server.config ? [{ id: server.id, config: server.config }] : []

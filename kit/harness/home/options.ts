@@ -38,6 +38,10 @@ export interface Launch {
   exitGuard?: boolean
   /** Module files to load into the process before DSH starts. */
   imports?: string[]
+  /** @internal Where the process starts, if not where its sessions do. */
+  launchFolder?: string
+  /** @internal As on most machines: no `DSH_HOME`, and the home at `~/.dsh`. */
+  hasDefaultHome?: boolean
 }
 
 /** The launch settings are defaults for each process of the handle. */

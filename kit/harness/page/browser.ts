@@ -11,10 +11,10 @@ export interface Browser {
   close(): Promise<void>
 }
 
-/** No name resolves, and whatever is addressed by number goes to a proxy that has no address. Loopback bypasses it. */
+/** The first rule holds for addresses as well as names. */
 const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-  '--proxy-server=http://offline.invalid',
+  '--no-proxy-server',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-quic',
 ]

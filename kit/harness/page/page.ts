@@ -9,15 +9,20 @@ import { type Incident, type PageGlobals, probe } from './probe.ts'
 import { halfOf, type PageState, problemsOf } from './state.ts'
 
 /** Opens the page, and goes past the first-run dialog. A page that fails to boot is given too: see `state`. */
-export async function openPage(server: Server, starting?: Promise<Browser>): Promise<DshPage> {
+export async function openPage(server: Server): Promise<DshPage> {
+  const page = await blankPage(server)
+  await page.enter()
+  return page
+}
+
+/** For a caller who wants the page's state even if entering it fails. */
+export async function blankPage(server: Server, starting?: Promise<Browser>): Promise<DshPage> {
   const browser = await (starting ?? startBrowser(server.plan.timeoutMs))
   server.instance.onClose(() => browser.close())
   // The page starts a session in the newest workspace, so no folder has to be picked.
   const request = { path: server.instance.workspace.path }
   await call(server, ['workspace/create', { request }], ['workspace.create', request])
-  const page = new DshPage(server, browser, browser.context.pages()[0] ?? (await browser.context.newPage()))
-  await page.enter()
-  return page
+  return new DshPage(server, browser, browser.context.pages()[0] ?? (await browser.context.newPage()))
 }
 
 /** DSH's web page in a real browser. */
@@ -60,6 +65,7 @@ export class DshPage {
     const earlier = await ends.count()
     await this.submit(text)
     await ends.nth(earlier).waitFor({ state: 'attached' })
+    await this.#painted()
   }
 
   /** As `send`, but waits for nothing: for a turn that will ask something. */
@@ -79,6 +85,21 @@ export class DshPage {
       await manager.click()
     }
     await this.#painted()
+  }
+
+  /** @internal */
+  async dismissDialogs(): Promise<void> {
+    const others = this.page.getByRole('dialog').filter({ hasNot: this.#button('Continue') })
+    if (await others.count()) await this.page.keyboard.press('Escape')
+  }
+
+  /** @internal Shows each part of the settings dialog in turn, and closes it. */
+  async leafThroughSettings(): Promise<void> {
+    await this.#button('Settings').click()
+    const parts = this.page.getByRole('dialog').locator('nav button')
+    await parts.first().waitFor()
+    for (const part of await parts.all()) await part.dispatchEvent('click').then(() => this.#painted())
+    await this.page.keyboard.press('Escape')
   }
 
   /** Unloads a package's browser half and applies it again, as DSH does when its script is rebuilt. */
@@ -129,8 +150,10 @@ export class DshPage {
     return file ? [join(found.folder, file)] : []
   }
 
+  /** Also has the probe note which components are on the page by then. */
   #painted(): Promise<unknown> {
-    const frames = 'new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))'
+    const frames =
+      'new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))).then(() => void dshKitProbe.look())'
     return this.#bounded('the page to be drawn', this.page.evaluate(frames))
   }
 

@@ -20,7 +20,7 @@ export interface Sight {
   /** The ids that scripts registered, with the stack of each call. */
   registered: { id: string; stack: string }[]
   fibers: { owner: string; state: number; waitsFor: string[] }[]
-  seats: { owner: string; slot: string; stack: string; declared: boolean; drawn: boolean }[]
+  seats: { owner: string; slot: string; stack: string; declared: boolean; drawn: boolean; text?: string }[]
 }
 
 export interface Probe {
@@ -40,13 +40,20 @@ interface Slots {
   onEntryError?(listener: (slot: string, entry: { component?: object }, error: unknown) => void): void
 }
 
+interface ReactNode {
+  elementType: unknown
+  stateNode?: { current?: ReactNode; innerText?: string; checkVisibility?(): boolean }
+  child: ReactNode | null
+  sibling: ReactNode | null
+  return: ReactNode | null
+}
+
 export interface PageGlobals {
   dshKitProbe: Probe
   dshKitIncident(incident: Incident): void
   __DSH_BOOT__?: { entries: Sight['listed'] }
-  document: { querySelector(selector: string): unknown }
+  document: { querySelector(selector: string): object | null }
   addEventListener(type: string, listener: (event: Record<string, unknown>) => void): void
-  MutationObserver: new (changed: () => void) => { observe(node: unknown, options: object): void }
   top: unknown
 }
 
@@ -120,20 +127,29 @@ export function probe(): void {
       const { owner, stack } = components.get(component) ?? {}
       tell('slot', [error], { slot, owner, stack })
     })
-    new page.MutationObserver(() => noteSeats(({ owner }) => !owner.startsWith('@deepseek-ai/'))).observe(
-      page.document,
-      {
-        childList: true,
-        subtree: true,
-      },
-    )
   }
 
-  function noteSeats(isWanted: (seat: Sight['seats'][number]) => boolean): void {
-    for (const seat of seats.filter((one) => !one.drawn && isWanted(one))) {
-      seat.declared ||= slots?.spec(seat.slot) !== undefined
-      seat.drawn = Boolean(page.document.querySelector(`[data-slot=${JSON.stringify(String(seat.slot))}]`))
+  /** Walks React's own tree, in which each component that has run has a node. */
+  function noteDrawn(node: ReactNode | null | undefined): void {
+    for (; node; node = node.sibling) {
+      const seat = node.elementType instanceof Object ? components.get(node.elementType) : undefined
+      if (seat) Object.assign(seat, { drawn: true, text: seat.text || textOf(node.child) })
+      noteDrawn(node.child)
     }
+  }
+
+  function textOf(node: ReactNode | null | undefined): string {
+    if (!node) return ''
+    const own = node.stateNode?.checkVisibility?.() ? node.stateNode.innerText?.trim().split('\n')[0] : undefined
+    return own || (node.stateNode?.checkVisibility ? '' : textOf(node.child)) || textOf(node.sibling)
+  }
+
+  function noteSeats(): void {
+    for (const seat of seats) seat.declared ||= slots?.spec(seat.slot) !== undefined
+    const element = page.document.querySelector('[data-slot=root]') ?? {}
+    let top = Object.entries(element).find(([key]) => key.startsWith('__reactFiber$'))?.[1] as ReactNode | undefined
+    while (top?.return) top = top.return
+    noteDrawn(top?.stateNode?.current)
   }
 
   function watch(ctx: Context): void {
@@ -193,7 +209,7 @@ export function probe(): void {
   const fibers = (): Fiber[] => [...(root?.get('loader')?.entries() ?? [])].flatMap(({ fiber }) => fiber ?? [])
   page.dshKitProbe = {
     look() {
-      noteSeats(() => true)
+      noteSeats()
       return {
         listed: page['__DSH_BOOT__']?.entries ?? [],
         registered,

@@ -26,8 +26,8 @@ export interface Half {
   waitsFor?: string[]
   /** The other id that an unregistered half gave, and where. */
   registeredAs?: { id: string; place: string }
-  /** `declared`: some part of the page has offered the slot. `drawn`: it was on the page, so its component has run. */
-  slots: { name: string; declared: boolean; drawn: boolean; place?: string }[]
+  /** `declared`: some part of the page has offered the slot. `drawn`: its component was seen there, with `text` first. */
+  slots: { name: string; declared: boolean; drawn: boolean; text?: string; place?: string }[]
 }
 
 /** How the page stands. Its problems are all since it was opened. */
@@ -55,11 +55,21 @@ export async function problemsOf(incidents: Incident[], plugins: string[], place
 }
 
 export async function halfOf(name: string, file: string | undefined, sight: Sight, places: Places): Promise<Half> {
-  const slots = new Map<string, Half['slots'][number]>()
-  for (const { slot, declared, drawn, stack } of sight.seats.filter(({ owner }) => owner === name)) {
-    if (!slots.has(slot)) slots.set(slot, { name: slot, declared, drawn, place: (await places.originOf(stack))?.place })
+  const seats = Map.groupBy(
+    sight.seats.filter(({ owner }) => owner === name),
+    ({ slot }) => slot,
+  )
+  const slots: Half['slots'] = []
+  for (const [slot, same] of seats) {
+    slots.push({
+      name: slot,
+      declared: same.some(({ declared }) => declared),
+      drawn: same.some(({ drawn }) => drawn),
+      text: same.find(({ text }) => text)?.text,
+      place: (await places.originOf(same[0]?.stack ?? ''))?.place,
+    })
   }
-  const half = { package: name, file, slots: [...slots.values()] }
+  const half = { package: name, file, slots }
   if (!sight.registered.some(({ id }) => id === name))
     return { ...half, state: 'unregistered', ...(await otherId(name, sight, places)) }
   const fiber = sight.fibers.find(({ owner }) => owner === name)

@@ -26,6 +26,8 @@ export interface WebApp {
   answer(answerer: Answerer): Promise<void>
   /** Opens the page in a browser, on a new session in the workspace. Throws if there is no browser. */
   page(): Promise<DshPage>
+  /** @internal */
+  readonly server: Server
 }
 
 export function webApp(server: Server): WebApp {
@@ -49,5 +51,6 @@ export function webApp(server: Server): WebApp {
       return (answering ??= answerQuestions(server, (question) => current(question)))
     },
     page: () => openPage(server),
+    server,
   }
 }

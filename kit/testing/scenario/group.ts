@@ -65,7 +65,7 @@ export async function runGroup(group: Group, options: TestOptions, rigs?: ReadyR
       outcome.notes.push(...notes)
       if (isShared) restoreSessions(instance, index)
       for (const sessionId of outcome.sessionIds)
-        outcome.checks.push(checkReopened(await reopener.failureOf(sessionId)))
+        outcome.checks.push(checkReopened(await reopener.failureOf(sessionId), instance))
       if (isShared) shelveSessions(instance, index)
       settleSnapshot(outcome, options)
     }

@@ -117,7 +117,7 @@ async function takeTurn(progress: Progress, turn: Turn, index: number): Promise<
   if (turn.restart) {
     if (progress.sessionId && !isStored(progress)) await closeSession(progress)
     const failure = await host.restart(progress.sessionId)
-    if (failure !== undefined) return add(unasked.checkReopened(failure), turn.place('restart'))
+    if (failure !== undefined) return add(unasked.checkReopened(failure, host.dsh.instance), turn.place('restart'))
   }
 
   const { model } = host.dsh

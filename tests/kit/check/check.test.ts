@@ -1,11 +1,11 @@
+import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { describe, expect, test } from 'vitest'
 import { dshKit, scratch } from '../../support/cli.ts'
-import { check, checkIn, packageOf, plugin, register, tool } from './plugins.ts'
+import { check, checkIn, LINES, packageOf, plugin, register, tool } from './plugins.ts'
 
-/** Nothing listens there. */
-const NO_REGISTRY = { env: { npm_config_registry: 'http://127.0.0.1:9/' } }
-const BARE_FILE = ['./plugin.mjs', '--profile', 'bare']
+const [, OLD] = LINES
 
 test('a healthy package passes with no registry, runs no script, and its first scenario passes', async () => {
   const source = plugin(`
@@ -16,43 +16,56 @@ test('a healthy package passes with no registry, runs no script, and its first s
   const scripts = Object.fromEntries(['prepare', 'prepack', 'postpack'].map((name) => [name, `touch ${name}`]))
   using folder = scratch(packageOf(source, { scripts }))
   const before = readdirSync(folder.at('demo'))
+  await using registry = createServer((_request, reply) => reply.writeHead(503).end())
+  await once(registry.listen(0, '127.0.0.1'), 'listening')
+  const env = { npm_config_registry: `http://127.0.0.1:${registry.address().port}/` }
 
-  const run = await checkIn(folder.path, ['./demo', '--config', 'greeting: Ahoy', '--init'], NO_REGISTRY)
+  const run = await checkIn(folder.path, ['./demo', '--config', 'greeting: Ahoy', '--init'], { env })
 
-  expect(run.faults).toEqual([])
+  expect(run.results.filter(({ status }) => status !== 'pass')).toEqual([])
   expect(run.exitCode).toBe(0)
   expect(run.results.map(({ id }) => id.replace('check/', '')).join(' ')).toBe(
-    'pack install files copies boot turn exit reopen code-mode',
+    'pack install files copies boot turn exit restart reopen prompt stock tools code-mode home folder reload uninstall',
   )
   expect(run.results.flatMap(({ notes = [] }) => notes)).toEqual([
     'It adds these tools:\n  shout(text): Shouts in {{cwd}}.',
     expect.stringMatching(/^It adds this prompt text:\n {2}Ahoy from [\w-]+\.$/),
-    expect.stringMatching(/^No tool was called\./),
+    expect.stringMatching(/^It adds about [45]\d tokens to every request/),
+    'Its tools answered:\n  shout: EXAMPLE',
+    expect.stringMatching(/^Not tried:\n/),
   ])
   expect(readdirSync(folder.at('demo'))).toEqual(before)
-  expect(readFileSync(folder.at('demo.dsh.yaml'), 'utf8')).toMatch(/tool: shout\s+input:\s+text: example/)
+  expect(readFileSync(folder.at('demo.dsh.yaml'), 'utf8')).toMatch(
+    /tool: shout\s+input:\s+text: example[^]*contains: EXAMPLE/,
+  )
   const tested = await dshKit(['test'], { cwd: folder.path })
   expect(tested.all).toContain('2 passed')
   expect(tested.exitCode).toBe(0)
 })
 
-test('names a patch and an entry that "files" leaves out, and a second copy of dsh-tools', async () => {
+test('names a patch, an entry and a browser half that "files" leaves out, and a second copy of dsh-tools', async () => {
   const copy = '@deepseek-ai/dsh-tools'
   const manifest = {
     files: ['README.md'],
-    exports: { '.': { types: './index.d.ts', default: './index.js' } },
+    exports: { '.': { types: './index.d.ts', default: './index.js' }, './client': './client.js' },
+    dsh: { bundle: { patch: './cordis.patch.yml' }, client: { platform: 'web' } },
     main: undefined,
     peerDependencies: {},
     dependencies: { [copy]: '0.0.7' },
     bundleDependencies: [copy],
   }
   const run = await check(
-    packageOf(plugin(''), manifest, { [`node_modules/${copy}/package.json`]: { name: copy, version: '0.0.7' } }),
+    packageOf(plugin(''), manifest, {
+      'client.js': '',
+      [`node_modules/${copy}/package.json`]: { name: copy, version: '0.0.7' },
+    }),
+    ['./demo', '--dsh', OLD],
   )
   expect(run.exitCode).toBe(1)
   expect(run.faults).toEqual([
     expect.stringMatching(/bundle patch cordis\.patch\.yml is missing[^]*Add "cordis\.patch\.yml" to "files"/),
     expect.stringMatching(/entry index\.js is missing[^]*Add "index\.js" to "files"/),
+    expect.stringMatching(/browser half client\.js is missing[^]*Add "client\.js" to "files"/),
     expect.stringMatching(/second copy of @deepseek-ai\/dsh-tools: 0\.0\.7 .* own 0\.1\.0-rc\.8[^]*peerDependencies/),
   ])
 })
@@ -70,13 +83,13 @@ test('one run of a file finds its leak, its new event type and its Code Mode fau
   const source = plugin(`setInterval(() => {}, 1000)
     ${register("description: 'Fills in {{name}}.'")}
     ctx.on('agent/created', ({ agent }) => void agent.session.append('demo/note', {}))`)
-  const run = await check({ 'plugin.mjs': source }, BARE_FILE)
+  const run = await check({ 'plugin.mjs': source }, ['./plugin.mjs', '--profile', 'bare', '--dsh', OLD])
   expect(run.exitCode).toBe(1)
   expect(run.failed).toEqual(['check/exit', 'check/reopen', 'check/code-mode'])
   expect(run.faults).toEqual([
-    expect.stringMatching(/^plugin\.mjs:4 A timer is left open[^]*ctx\.effect/),
-    expect.stringMatching(/cannot be resumed: .* "demo\/note"/),
-    expect.stringMatching(/^plugin\.mjs:5 \{\{name\}\} in the description of the tool "shout"/),
+    expect.stringMatching(/^plugin\.mjs:4: A timer is left open[^]*ctx\.effect/),
+    expect.stringMatching(/^plugin\.mjs:6: .*cannot be resumed: .* "demo\/note"/),
+    expect.stringMatching(/^plugin\.mjs:5: \{\{name\}\} in the description of the tool "shout"/),
   ])
   expect(run.text).not.toMatch(/^\s+at .*:\d+:\d+/m)
 })
@@ -90,6 +103,7 @@ describe('bad input exits 2 before DSH starts', () => {
     [['plugin.mjs', '--patch', 'bad.yml'], 'bad.yml:1: not valid YAML'],
     [['plugin.mjs', '--config', 'text'], '--config: give a YAML mapping'],
     [['plugin.mjs', '--profile', 'wb'], 'Did you mean "web"?'],
+    [['plugin.mjs', '--with', './plugn.mjs'], 'Did you mean "plugin.mjs"?'],
     [['plugin.mjs', '--init'], 'plugin.dsh.yaml exists, and --init never overwrites'],
   ])('%j', async (args, message) => {
     const run = await check(files, args)

@@ -1,5 +1,7 @@
 import { dshKit, scratch } from '../../support/cli.ts'
 
+export const LINES = ['0.2.1-rc.2', '0.1.0-rc.8']
+
 export const OUTPUT = `output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }`
 
 /** A plugin whose `apply` has this body, which starts on line 4. */
@@ -48,6 +50,14 @@ export async function checkIn(cwd, args, options = {}) {
   const { exitCode, stdout, stderr } = await dshKit(['check', ...args, '--json', '-'], { cwd, ...options })
   const { results = [] } = JSON.parse(stdout || '{}')
   const failed = results.filter(({ status }) => status === 'fail')
-  const faults = failed.flatMap(({ evidence }) => evidence.map(({ place = '', observed }) => `${place} ${observed}`))
-  return { exitCode, text: stderr, results, failed: failed.map(({ id }) => id), faults }
+  const evidence = failed.flatMap((result) => result.evidence)
+  return {
+    exitCode,
+    text: stderr,
+    results,
+    failed: failed.map(({ id }) => id),
+    faults: evidence.map(({ observed }) => observed),
+    findings: evidence.flatMap(({ findings }) => findings),
+    warnings: results.flatMap(({ warnings = [] }) => warnings),
+  }
 }

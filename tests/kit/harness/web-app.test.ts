@@ -35,7 +35,7 @@ const UNRULY = browserHalf(
   `  setTimeout(async () => { throw new Error('later') })`,
   `  console.warn('careful')`,
   `  ctx.logger.error('logged')`,
-  `  fetch('https://outside.invalid/x').catch(() => {})`,
+  `  fetch('http://localhost:' + location.port + '/x').catch(() => {})`,
   `} }`,
 )
 
@@ -91,7 +91,10 @@ describe.each(['0.2.1-rc.2', '0.1.0-rc.8'])('the web app of DSH %s', (version) =
     await tab.reload('dsh-flag')
 
     const { failure, halves, problems, blocked } = await tab.state()
-    expect({ failure, blocked }).toEqual({ failure: undefined, blocked: ['https://outside.invalid/x'] })
+    expect({ failure, blocked }).toEqual({
+      failure: undefined,
+      blocked: [`${web.url.replace('127.0.0.1', 'localhost')}/x`],
+    })
     expect(halves).toMatchObject([{ package: 'dsh-flag', state: 'active' }])
     expect(halves[0].slots.map(({ declared, drawn }) => declared && drawn)).toEqual([
       true,

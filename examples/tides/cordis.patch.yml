@@ -1,0 +1,3 @@
+- insert:
+    - id: tides
+      name: dsh-tides
