@@ -10,6 +10,7 @@ import type { FirstRun } from './first-run.ts'
 import { offerOf } from './offer.ts'
 import type { Outcome } from './steps.ts'
 import type { Trying } from './trials.ts'
+import { WORKSPACE_CURE } from '../diagnose/tools.ts'
 
 const HOME_CURE =
   "Use resolveDshHome() from @deepseek-ai/dsh-home-paths, or process.env.DSH_HOME ?? join(homedir(), '.dsh')."
@@ -58,7 +59,7 @@ export function judgeFolder({ live }: Trying): Outcome {
   )
   const findings = [...Map.groupBy(mistaken, ({ during }) => during)].flatMap(([during, [use]]) => {
     if (!use) return []
-    const path = relative(instance.root.at('elsewhere'), use.path) || '.'
+    const path = relative(instance.launchFolder, use.path) || '.'
     const who =
       { boot: 'As it starts, the plugin', session: 'In a session, the plugin', trials: 'In a session, the plugin' }[
         during
@@ -66,7 +67,7 @@ export function judgeFolder({ live }: Trying): Outcome {
     const finding: Finding = {
       code: 'launch-folder',
       cause: `${who} ${use.writes ? 'writes' : 'looks for'} "${path}" in the folder that DSH was started in, process.cwd(). In the web app, that is not the session's workspace.`,
-      cure: "Start from the session's own folder: agent.session.header.cwd.",
+      cure: WORKSPACE_CURE,
       place: shownPlace(use.place),
     }
     // A boot and a route belong to no session.

@@ -29,13 +29,12 @@ export class Live {
   static async start(dsh: Dsh, launch: Launch, profile: string): Promise<Live> {
     const { instance } = dsh
     dsh.workspace.write(SAMPLE_FILE, SAMPLE_TEXT)
-    instance.root.write('elsewhere/.git/HEAD', 'ref: refs/heads/main\n')
     const warm = await dsh.warm({
       ...launch,
       profile,
       rows: instance.line.core.codeMode.rows[profile],
       approvals: 'reject',
-      launchFolder: instance.root.at('elsewhere'),
+      launchFolder: instance.launchFolder,
     })
     return new Live(dsh, profile, warm)
   }

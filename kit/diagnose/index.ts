@@ -7,5 +7,5 @@ export { diagnosePrograms, diagnoseRefusedEntries, diagnoseRenders } from './con
 export { diagnoseLeftRows } from './leftovers.ts'
 export { diagnosePromptDrift } from './prompt-drift.ts'
 export { diagnosePage } from './page.ts'
-export { diagnoseCall, diagnoseRefusedTools } from './tools.ts'
+export { diagnoseCall, diagnoseWrongFolder, diagnoseRefusedTools } from './tools.ts'
 export { diagnoseMessage, diagnoseReopen, diagnoseRequests, diagnoseTurn } from './turn.ts'

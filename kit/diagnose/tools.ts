@@ -1,3 +1,4 @@
+import { sep } from 'node:path'
 import { nearest } from '../../files/nearest.ts'
 import { badDefinition, complaintOf } from '../harness/complaints.ts'
 import { type Sighted, sighted } from '../harness/run.ts'
@@ -5,6 +6,9 @@ import type { ToolCall } from '../harness/session/events.ts'
 import type { ToolSighting } from '../in-dsh/settings.ts'
 import { distinct, type Finding, quoted } from './finding.ts'
 import { shownPlace } from './places.ts'
+import { LAUNCH_FOLDER } from '../harness/instance.ts'
+
+export const WORKSPACE_CURE = "Start from the session's own folder: agent.session.header.cwd."
 
 const ONE_ENTRY_EACH =
   'defineTool takes one entry for each argument, such as parameters: { text: { type: "string", required: true } }.'
@@ -97,4 +101,12 @@ export function diagnoseCall({ result = '' }: ToolCall, run: Sighted): Finding[]
         `a value that does not fit its output: ${violations}`,
         'Make the result and the "output" of the tool agree.',
       )
+}
+
+/** For a failed call whose error holds a path in the folder that the web app was started in. */
+export function diagnoseWrongFolder({ tool, result = '' }: ToolCall, run: Sighted): Finding[] {
+  const place = sighted(run, 'tool').find(({ name }) => name === tool)?.place
+  if (!place || !result.includes(`${sep}${LAUNCH_FOLDER}${sep}`)) return []
+  const cause = `The tool "${tool}" looks in the folder that DSH was started in, process.cwd(). In the web app, that is not the session's workspace.`
+  return [{ code: 'launch-folder', cause, cure: WORKSPACE_CURE, place: shownPlace(place) }]
 }

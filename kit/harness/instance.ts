@@ -36,6 +36,8 @@ import { Ahead } from './ahead.ts'
 /** Notes what users' code registers, throws and logs. A launch with `plugins` has it; give it to any other in `imports`. */
 export const PLUGIN_WATCH: string = kitModule('kit/in-dsh/plugin-watch')
 
+export const LAUNCH_FOLDER = 'launch-folder'
+
 /** A profile and the patch files of one boot. */
 export interface Composition {
   profile: string
@@ -102,6 +104,12 @@ export class Instance {
       `profiles/${name}/package.json`,
       JSON.stringify({ name, private: true, dsh: { profile: { bundles } } }),
     )
+  }
+
+  /** A folder to start DSH in that is no session's workspace, as it is for a user of the web app. */
+  get launchFolder(): string {
+    this.root.write(`${LAUNCH_FOLDER}/.git/HEAD`, 'ref: refs/heads/main\n')
+    return this.root.at(LAUNCH_FOLDER)
   }
 
   outsideFolder(): Folder {

@@ -217,7 +217,7 @@ function notOffered(runs: Run[], expectations: Expectations[]): Finding[] {
 function toolErrors(run: Run, excused: ToolCall[]): Finding[] {
   const failed = [...run.calls, ...run.nestedCalls].filter((call) => call.error && !excused.includes(call))
   return failed.flatMap((call) => {
-    const causes = diagnose.diagnoseCall(call, run)
+    const causes = [...diagnose.diagnoseCall(call, run), ...diagnose.diagnoseWrongFolder(call, run)]
     const isNested = run.nestedCalls.includes(call)
     const cause = `${call.tool} failed${isNested ? ' in a subagent or a Code Mode program' : ''}: ${call.result}`
     const cure = `If that is meant, list the call under "${isNested ? 'nestedCalls' : 'calls'}" with "error: true".`

@@ -41,7 +41,8 @@ export class Host {
       { imports: [PLUGIN_WATCH] },
     )
     this.dsh = dsh
-    this.plainLaunch = mergeLaunch(launch, aids)
+    const launchFolder = launch.profile === 'web' ? dsh.instance.launchFolder : undefined
+    this.plainLaunch = mergeLaunch(launch, { ...aids, launchFolder })
     this.#launch = mergeLaunch(this.plainLaunch, options.instrument?.(dsh))
     this.isOneShot =
       !options.isShared && turns.length === 1 && turns[0]?.action.kind === 'task' && launch.profile !== 'web'
