@@ -22,6 +22,8 @@ async function stateOf(entry: Entry): Promise<RowState> {
       return { ...row, state: 'pending', waitsFor }
     }
     if (fiber && fiber.state !== DISPOSED) await fiber.await()
+    // It was still starting, as is a row that has waited for the end of the boot.
+    if (Number(fiber?.state) === ACTIVE) return { ...row, state: 'active' }
     // The loader keeps no error of an import. Node does, and throws it again without running the module twice.
     const plugin = entry.loader.unwrapExports(await entry.parent.tree.import(options.name))
     const isPlugin = typeof plugin === 'function' || typeof plugin?.apply === 'function'

@@ -30,7 +30,8 @@ export function assertReadable(folder: string, names: string[]): void {
 /** Why DSH booted without a row that it was given, if it did. Throws if it does not boot by itself either. */
 export async function describeLeftOut(opened: Opened[]): Promise<string | undefined> {
   for (const { dsh, leavesOut } of opened) {
-    const { runtime } = dsh.instance
+    const { runtime, line } = dsh.instance
+    if (line.core.pendingRowFailsBoot) continue
     for (const ending of endingsOf(dsh)) {
       // The profile of a DSH that the learner's program started is not known. That of the web has every stock row.
       const boot = ending.boot ?? ({ profile: 'web' } as Ending['boot'])
