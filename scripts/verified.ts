@@ -1,4 +1,4 @@
-// Writes VERIFIED.md and docs/verified/, from the results files given or from a run on each locked DSH.
+// Writes VERIFIED.md, docs/verified/ and the page of differences, from the results files given or from a run on each locked DSH.
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
@@ -8,6 +8,7 @@ import { mergeShards } from '../kit/report/merge.ts'
 import { readResults } from '../kit/report/read-results.ts'
 import { exitCodeOf } from '../kit/report/verdict.ts'
 import { LOCKED } from '../kit/runtimes/locks.ts'
+import { DIFFERENCES, differencesPage } from './verified/differences.ts'
 import { committedPages, verifiedPages } from './verified/pages.ts'
 
 const CHECKOUT = join(import.meta.dirname, '..')
@@ -25,5 +26,6 @@ const runs = mergeShards(files.flatMap((name) => readResults(name).map((run) => 
 const pages = verifiedPages(runs)
 for (const [path, text] of pages) writeText(join(CHECKOUT, path), text)
 for (const path of committedPages(CHECKOUT).keys()) if (!pages.has(path)) rmSync(join(CHECKOUT, path))
-console.log(`Wrote VERIFIED.md and ${pages.size - 1} pages in docs/verified/.`)
+writeText(join(CHECKOUT, DIFFERENCES), await differencesPage(runs))
+console.log(`Wrote ${DIFFERENCES}, VERIFIED.md and ${pages.size - 1} pages in docs/verified/.`)
 process.exitCode = exitCodeOf(...runs)

@@ -34,7 +34,7 @@ export function surfaceKey(runtime: Runtime): string {
   const key =
     surfaceKeys.get(runtime) ??
     keyOf([
-      [CODE_ROOT, ['kit/{harness/surface,in-dsh}/*', 'files/syntax.*']],
+      [CODE_ROOT, ['kit/harness/surface/*', 'kit/in-dsh/{surface-probe,live-*}.*', 'files/syntax.*']],
       ...packages.map(([, { folder }]): Files => [
         folder,
         ['**/*.{js,mjs,cjs,ts,json,yml,yaml}', '!**/node_modules/**'],

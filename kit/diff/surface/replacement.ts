@@ -113,11 +113,9 @@ function differInOneWord(a: Candidate, b: Candidate): boolean {
   const [first, second] = [wordsOf(nameOf(a)), wordsOf(nameOf(b))]
   const shared = first.filter((word, at) => word === second[at])
   const telling = shared.filter((word) => !COMMON_WORDS.has(word)).length
-  return (
-    first.length === second.length &&
-    shared.length === first.length - 1 &&
-    telling >= (a.feature.kind === 'function' ? 1 : 2)
-  )
+  const isMethod = a.feature.kind === 'function'
+  const isNear = isMethod ? telling >= 1 : telling >= 2 && endAlike(a, b)
+  return isNear && first.length === second.length && shared.length === first.length - 1
 }
 
 function nameOf({ path }: Candidate): string {

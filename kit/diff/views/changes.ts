@@ -40,7 +40,10 @@ export function changeGroups(changes: Change[], folded: Section[] = []): Group[]
 function itemsOf(section: Section, changes: Change[]): Item[] {
   const common = [...Map.groupBy(changes, commonKey)].filter(([key, same]) => key && same.length >= COMMON)
   const said = new Set(common.flatMap(([, same]) => same))
-  const rest = changes.filter((change) => !said.has(change))
+  const gone = changes.flatMap(({ what, path }) => (what === 'gone' && path.length === 1 ? `${path[0]}/` : []))
+  const wentWithItsPackage = ({ path: [name = ''] }: Change): boolean =>
+    section === 'packages' && gone.some((root) => name.startsWith(root))
+  const rest = changes.filter((change) => !said.has(change) && !wentWithItsPackage(change))
   const wholes = rest.filter(({ path }) => path.length === 1)
   const added = wholes.filter(({ what }) => what === 'new')
   const byHolder = Map.groupBy(
