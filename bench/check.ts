@@ -39,11 +39,17 @@ const SUBJECTS = [
   { what: 'a small package with its page', manifest: WITH_HALF, most: 10, step: 'page' },
 ]
 
-const benchmark: Benchmark = async ({ bareTurnMs }) => {
-  const temp = tempFolder('bench-check')
-  const folder = new Folder(temp.path)
+export function smallPackage(path: string): Folder {
+  const folder = new Folder(path)
+  folder.write('package.json', JSON.stringify(MANIFEST))
   folder.write('cordis.patch.yml', '- insert: [{ id: shout, name: dsh-shout }]\n')
   folder.write('index.js', PLUGIN)
+  return folder
+}
+
+const benchmark: Benchmark = async ({ bareTurnMs }) => {
+  const temp = tempFolder('bench-check')
+  const folder = smallPackage(temp.path)
   folder.write('client.js', HALF)
   const figures: Figure[] = []
   for (const { what, manifest, most, step } of SUBJECTS) {

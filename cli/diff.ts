@@ -93,7 +93,8 @@ async function diff(from: string, to: string, options: Options): Promise<number>
       ? await behaviourOf(runtimes, entries)
       : 'No contract was run (--no-run), so behaviour is not compared.'
     const notes = options.contracts ? [`Behaviour is compared only for ${options.contracts.join(', ')}.`] : []
-    return finish(runtimeDiff(comparison, behaviour, notes), options)
+    const found = runtimeDiff(comparison, behaviour, notes)
+    return finish({ ...found, complete: found.complete && (!options.run || found.behaviour !== undefined) }, options)
   }
 
   const plugins: PluginDiff[] = []

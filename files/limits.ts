@@ -7,6 +7,8 @@ export const LIMITS = {
   resultsBytes: 64 * MIB,
   yamlAliases: 10_000,
   yamlDepth: 100,
+  /** Brackets in a plugin's source. */
+  sourceDepth: 2500,
   requestBodyBytes: 32 * MIB,
   /** Each of a DSH process's stdout and stderr. */
   outputBytes: 32 * MIB,

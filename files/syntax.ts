@@ -95,3 +95,13 @@ export function lastName(node: Node | undefined): string | undefined {
   const inner = node?.type === 'ChainExpression' ? node.expression : node
   return inner?.type === 'Identifier' || inner?.type === 'MemberExpression' ? calleeName({ callee: inner }) : undefined
 }
+
+/** About how deep the brackets go. The parser is native code, which ends the process if its stack runs out. */
+export function nestingOf(text: string): number {
+  let [depth, deepest] = [0, 0]
+  for (const [bracket] of text.matchAll(/[()[\]{}]/g)) {
+    depth = Math.max(0, depth + ('([{'.includes(bracket) ? 1 : -1))
+    deepest = Math.max(deepest, depth)
+  }
+  return deepest
+}

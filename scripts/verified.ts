@@ -1,4 +1,5 @@
-// Writes VERIFIED.md, docs/verified/ and the page of differences, from the results files given or from a run on each locked DSH.
+// Writes VERIFIED.md, docs/verified/ and the page of differences,
+// from the results files given or from a run on each locked DSH.
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'

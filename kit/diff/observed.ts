@@ -13,7 +13,7 @@ import type { Result } from '../report/results.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 
 const CODE_ROOT = dirname(kitModule('index'))
-const NEVER_RUN = ['**/*.{d.ts,d.mts,d.cts,map}', '**/README*']
+const NEVER_RUN = ['**/*.{d.ts,d.mts,d.cts,map}', '**/README*', '**/.git/**']
 
 /** `announce` is called if the runtime must be booted for it. */
 export async function surfaceOf(runtime: Runtime, announce: () => void): Promise<Surface> {
@@ -77,7 +77,7 @@ type Files = [folder: string, patterns: string[]]
 function keyOf(sets: Files[]): string {
   const hash = createHash('sha256').update(`${KIT_VERSION} ${process.platform} ${process.versions.node}`)
   for (const [cwd, patterns] of sets) {
-    for (const name of globSync(patterns, { cwd, ignore: NEVER_RUN, followSymbolicLinks: false }).toSorted())
+    for (const name of globSync(patterns, { cwd, dot: true, ignore: NEVER_RUN, followSymbolicLinks: false }).toSorted())
       hash.update(`\0${name}\0`).update(readFileSync(join(cwd, name)))
   }
   return hash.digest('hex').slice(0, 24)

@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readResults } from '../../kit/report/read-results.ts'
 import { LOCKED } from '../../kit/runtimes/locks.ts'
+import { DIFFERENCES, differencesPage } from '../../scripts/verified/differences.ts'
 import { committedPages, verifiedPages } from '../../scripts/verified/pages.ts'
 import { CHECKOUT, dshKit, scratch } from '../support/cli.ts'
 
@@ -22,5 +25,7 @@ test(
       expect(areasOf(passed)).toEqual(areasOf(results))
     }
     expect(committedPages(CHECKOUT), 'stale: run `npm run verified`').toEqual(verifiedPages(runs))
+    const differences = readFileSync(join(CHECKOUT, DIFFERENCES), 'utf8')
+    expect(differences, 'stale: run `npm run verified`').toBe(await differencesPage(runs))
   },
 )

@@ -30,8 +30,9 @@ export function readCall(reader: Reader, node: Call, scope: Scope): Cell | undef
       ? scope.variable('super')
       : reader.visit(callee, scope)
   const args = node.arguments.map((argument) => reader.visit(argument, scope) ?? new Cell())
-  const site = reader.site(isMethod ? callee.property : node)
-  if (node.type === 'CallExpression' && node.optional) reader.test(target, scope)
+  const spreads = node.arguments.some(({ type }) => type === 'SpreadElement')
+  const site = { ...reader.site(isMethod ? callee.property : node), spreads }
+  if (node.type === 'CallExpression' && node.optional) reader.test(target)
   if (PASSES.test(isMethod ? `${nameOf(callee.object)}.${name}` : name)) return union(args)
   if (!isMethod) return call(target, args, site)
 
@@ -41,8 +42,7 @@ export function readCall(reader: Reader, node: Call, scope: Scope): Cell | undef
   if (name === 'call') call(receiver, args.slice(1), site)
   if (name === 'join') return joinedText([receiver])
   if (/^(?:includes|has)$/.test(name) && receiver) reader.outside.sawComparison(receiver, lastName(node.arguments[0]))
-  if (/^(?:push|unshift|add)$/.test(name) && callee.object.type === 'Identifier')
-    first?.each((value) => value.type !== 'own' && receiver?.add(value))
+  if (/^(?:push|unshift|add)$/.test(name) && callee.object.type === 'Identifier') receiver?.take(first)
   const result = call(target, args, site)
   const mapped = ITERATES.test(name) && receiver ? call(first, [receiver], site) : undefined
   if (KEEPS.test(name)) receiver?.each((value) => isItem(value, name) && result.add(value))

@@ -2,19 +2,22 @@
 import { childrenOf, lastName, nameOf, type Node, type NodeOf, stringOf } from '../../../files/syntax.ts'
 import type { Reader } from './reader.ts'
 import { namesIn, Scope } from './scope.ts'
-import { type Cell, joinedText, read, union } from './values.ts'
+import { type Cell, joinedText, type Range, read, union } from './values.ts'
+
+/** An answer that is stored or returned may decide anything. */
+const WHOLE_FILE: Range = [0, Infinity]
 
 export function readControl(reader: Reader, node: Node, scope: Scope): Cell | undefined {
   switch (node.type) {
     case 'IfStatement':
     case 'ConditionalExpression':
-      reader.test(reader.visit(node.test, scope), scope)
+      reader.condition(node.test, [node.start, leaves(node.consequent) ? scope.owner.end : node.end], scope)
       return union([reader.visit(node.consequent, scope), reader.visit(node.alternate, scope)])
     case 'LogicalExpression':
-      return union([reader.test(reader.visit(node.left, scope), scope), reader.visit(node.right, scope)])
+      return union([reader.condition(node.left, [node.start, node.end], scope), reader.visit(node.right, scope)])
     case 'UnaryExpression': {
       const operand = reader.visit(node.argument, scope)
-      return void (['typeof', '!'].includes(node.operator) && reader.test(operand, scope))
+      return void (['typeof', '!'].includes(node.operator) && reader.test(operand, WHOLE_FILE))
     }
     case 'BinaryExpression':
       return readBinary(reader, node, scope)
@@ -58,13 +61,19 @@ function readBinary(
   const sides = [reader.visit(left, scope), reader.visit(right, scope)]
   if (operator === '+') return joinedText(sides)
   const name = stringOf(left)
-  if (operator === 'in' && name) reader.test(read(sides[1], name, reader.site(left)), scope)
+  if (operator === 'in' && name) reader.test(read(sides[1], name, reader.site(left)), WHOLE_FILE)
   if (!/^[=!]==?$/.test(operator)) return undefined
   if (
     /^(?:undefined|null)$/.test(right.type === 'Literal' ? String(right.raw) : (nameOf(right) ?? '')) ||
     right.type === 'UnaryExpression'
   )
-    reader.test(sides[0], scope)
+    reader.test(sides[0], WHOLE_FILE)
   reader.outside.sawComparison(union(sides), lastName(left) ?? lastName(right))
   return undefined
+}
+
+/** Whether a branch ends in a jump, so that all after its `if` is the other branch. */
+function leaves(branch: Node | undefined): boolean {
+  if (branch?.type === 'BlockStatement') return leaves(branch.body.at(-1))
+  return /^(?:Return|Throw|Continue|Break)Statement$/.test(branch?.type ?? '')
 }

@@ -14,7 +14,7 @@ import { readControl } from './control.ts'
 import { readClass, readModuleItem } from './declarations.ts'
 import type { Outside } from './outside.ts'
 import { namesIn, Scope, valueNamesIn } from './scope.ts'
-import { Cell, joinedText, own, type Own, read, type Site, type Text, union, write } from './values.ts'
+import { Cell, joinedText, own, type Own, type Range, read, type Site, type Text, union, write } from './values.ts'
 
 /** Other strings can name nothing, and would only fill the cells. */
 const TELLING = /^[\w@$][\w@$./:-]{0,100}$|\{\{|\/api\//
@@ -27,6 +27,7 @@ export class Reader {
   readonly imports = new Map<string, [specifier: string, name: string]>()
   /** In TypeScript, the names that stand where a value does. An import of any other name is dropped. */
   #valueNames: Set<string> | undefined
+  #condition: Range | undefined
   readonly #aliases = new Map<string, Node>()
 
   constructor(file: string, exports: Own, outside: Outside) {
@@ -111,7 +112,11 @@ export class Reader {
       case 'TSNonNullExpression':
       case 'TSInstantiationExpression':
         return this.visit(node.expression, scope)
-      case 'AwaitExpression':
+      case 'AwaitExpression': {
+        const value = this.visit(node.argument, scope)
+        if (value?.origin) value.origin.isAwaited = true
+        return value
+      }
       case 'SpreadElement':
         return this.visit(node.argument, scope)
       case 'SequenceExpression':
@@ -123,9 +128,19 @@ export class Reader {
     }
   }
 
-  /** Notes that the code asks whether this value exists. */
-  test(cell: Cell | undefined, scope: Scope): Cell | undefined {
-    if (cell?.origin) cell.origin.guards = [scope.owner.start, scope.owner.end]
+  /** Notes that the code asks whether this value exists. Outside a condition, the answer matters within `reach`. */
+  test(cell: Cell | undefined, reach?: Range): Cell | undefined {
+    const { origin } = cell ?? {}
+    if (origin) origin.guards = [...(origin.guards ?? []), this.#condition ?? reach ?? [origin.at, origin.at + 1]]
+    return cell
+  }
+
+  /** Reads a condition whose answer matters within `reach`. */
+  condition(node: Node, reach: Range, scope: Scope): Cell | undefined {
+    const outer = this.#condition
+    this.#condition ??= reach
+    const cell = this.test(this.visit(node, scope))
+    this.#condition = outer
     return cell
   }
 
@@ -136,7 +151,7 @@ export class Reader {
   ): Cell | undefined {
     const key = 'key' in node ? node.key : node.property
     const [name, site] = [keyOf(node), this.site(key)]
-    if ('optional' in node && node.optional) this.test(holder, scope)
+    if ('optional' in node && node.optional) this.test(holder)
     if (name !== undefined) return read(holder, name, site)
     const [names, result] = [this.visit(key, scope), new Cell()]
     result.origin = site
@@ -155,12 +170,14 @@ export class Reader {
       const variable = scope.variable(target.name).take(given)
       variable.origin ??= given?.origin
     } else if (target?.type === 'AssignmentPattern')
-      this.assign(target.left, union([this.test(given, scope), this.visit(target.right, scope)]), scope)
+      this.assign(target.left, union([this.test(given), this.visit(target.right, scope)]), scope)
     else if (target?.type === 'RestElement') this.assign(target.argument, given, scope)
     else if (target?.type === 'ArrayPattern') for (const element of target.elements) this.assign(element, given, scope)
     else if (target?.type === 'ObjectPattern') {
-      for (const each of target.properties)
+      for (const each of target.properties) {
         if (each.type === 'Property') this.assign(each.value, this.member(given, each, scope), scope)
+        else this.assign(each, given, scope)
+      }
     } else if (target?.type === 'TSParameterProperty') {
       const [name = ''] = namesIn(target)
       this.assign(target.parameter, given, scope)

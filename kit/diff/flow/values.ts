@@ -1,5 +1,7 @@
 // What an expression may hold, whatever the order in which the code runs. It knows nothing of DSH.
 
+export type Range = [start: number, end: number]
+
 /** A place in a source file. */
 export interface Site {
   file: string
@@ -9,7 +11,10 @@ export interface Site {
   /** The place meant is the next one that holds this text, as within a long string. */
   seek?: string
   /** The code asks here whether the thing exists. The answer can matter between these offsets. */
-  guards?: [start: number, end: number]
+  guards?: Range[]
+  /** A call here spreads a list, so its arguments cannot be counted. */
+  spreads?: boolean
+  isAwaited?: boolean
 }
 
 /** A string, or a list's or a template's piece. */

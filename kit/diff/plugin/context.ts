@@ -137,7 +137,8 @@ export class Context {
     names?.eachText((name) => {
       const events = this.things.named(this.#events, name, site, true)
       for (const event of events) this.things.give(listener, event)
-      const isKnown = (): boolean => events.length > 0 || this.#ledger.own.has(`${this.#events} ${name}`)
+      const isKnown = (): boolean =>
+        events.length > 0 || name.startsWith('internal/') || this.#ledger.own.has(`${this.#events} ${name}`)
       this.#ledger.doubt(site, () => !isKnown() && `Neither runtime was seen to send the event "${name}".`)
     })
   }

@@ -31,15 +31,15 @@ export class Ledger {
   readonly own = new Set<string>()
   readonly #entries: Entry[] = []
   readonly #doubts: { site: Site; what: () => string | false | undefined }[] = []
-  readonly #found = new Set<Site>()
+  readonly #reached = new Map<Site, boolean>()
 
   add(changes: Located[], site: Site, isSoft = false): void {
     for (const located of changes) this.#entries.push({ located, site, isSoft })
   }
 
-  /** The newer runtime has what is read here, by one of the types that the value may be. */
-  found(site: Site): void {
-    this.#found.add(site)
+  /** A value of the newer runtime gets here. `isFound`: one of the types that it may be has what is named here. */
+  reach(site: Site, isFound: boolean): void {
+    this.#reached.set(site, isFound || Boolean(this.#reached.get(site)))
   }
 
   /** `what` is asked once all is read. */
@@ -55,27 +55,33 @@ export class Ledger {
     const news = this.#entries.filter(({ located }) => located.change.what === 'new' && !located.change.breaks)
     const standingOf = ({ located: { change, before }, site, isSoft }: Entry): Use['standing'] => {
       if (change.section === 'services' && before?.profiles?.length === 0) return 'idle'
+      // The options of an old call, in the branch for the old runtime.
+      const isOldOption = change.section === 'types' && !this.#reached.has(site)
+      if (isOldOption && news.some((other) => covers(other.site, site))) return 'handled'
       const fellows = news.filter(({ located }) => areSiblings(located.change, change))
       const same = this.#entries.filter(({ located }) => located.change === change)
-      const isGuarded = [...same, ...fellows].some((other) => covers(other.site, site))
+      const isGuarded = site.guards !== undefined || [...same, ...fellows].some((other) => covers(other.site, site))
       return (isGuarded || isSoft) && fellows.length > 0 ? 'handled' : isGuarded ? 'guarded' : 'bare'
     }
     const broken = this.#entries.filter(({ located: { change }, site }) => {
       const isOwn = change.path.length === 1 && this.own.has(`${change.section} ${change.path[0]}`)
-      return change.breaks && !isOwn && !(change.section === 'types' && change.what === 'gone' && this.#found.has(site))
+      return (
+        change.breaks && !isOwn && !(change.section === 'types' && change.what === 'gone' && this.#reached.get(site))
+      )
     })
     const judged = broken.map((entry) => ({
       change: entry.located.change,
       standing: standingOf(entry),
       place: placeOf(entry.site),
     }))
-    return [...Map.groupBy(judged, ({ change }) => change)].flatMap(([change, all]) =>
+    const uses = [...Map.groupBy(judged, ({ change }) => change)].flatMap(([change, all]) =>
       [...Map.groupBy(all, ({ standing }) => standing)].map(([standing, some]) => ({
         change,
         standing,
-        places: inOrder(some.map(({ place }) => place)),
+        places: [...new Set(some.map(({ place }) => place))].toSorted(byPlace),
       })),
     )
+    return uses.toSorted((a, b) => byPlace(a.places[0] ?? '', b.places[0] ?? ''))
   }
 
   unresolved(placeOf: (site: Site) => string): Unresolved[] {
@@ -91,8 +97,8 @@ export function counts({ standing }: Use): boolean {
   return standing === 'bare' || standing === 'guarded'
 }
 
-function covers({ file, guards }: Site, site: Site): boolean {
-  return guards !== undefined && file === site.file && guards[0] <= site.at && site.at < guards[1]
+function covers({ file, guards = [] }: Site, site: Site): boolean {
+  return file === site.file && guards.some(([start, end]) => start <= site.at && site.at < end)
 }
 
 function areSiblings(a: Change, b: Change): boolean {
@@ -100,7 +106,7 @@ function areSiblings(a: Change, b: Change): boolean {
 }
 
 /** Source before built output, which repeats it. */
-function inOrder(places: string[]): string[] {
+function byPlace(a: string, b: string): number {
   const isBuilt = (place: string): number => Number(/(?:^|\/)(?:lib|dist|build|out)\//.test(place))
-  return [...new Set(places)].toSorted((a, b) => isBuilt(a) - isBuilt(b) || a.localeCompare(b, 'en', { numeric: true }))
+  return isBuilt(a) - isBuilt(b) || a.localeCompare(b, 'en', { numeric: true })
 }

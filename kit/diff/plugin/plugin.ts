@@ -39,7 +39,16 @@ export function touches({ uses, runs }: PluginDiff): boolean {
 
 /** What goes wrong with one plugin is part of its result, so that the others still get theirs. */
 export async function diffPlugin({ name, subject, runtimes, comparison, run }: PluginJob): Promise<PluginDiff> {
-  const diff: PluginDiff = { plugin: name, files: 0, uses: [], unresolved: [], ran: 0, runs: [], notes: [] }
+  const diff: PluginDiff = {
+    plugin: name,
+    files: 0,
+    uses: [],
+    unresolved: [],
+    ran: 0,
+    failOnBoth: 0,
+    runs: [],
+    notes: [],
+  }
   const isLocal = subject.kind === 'file' || subject.kind === 'folder'
   const unpacked = isLocal ? undefined : tempFolder('unpacked')
   try {

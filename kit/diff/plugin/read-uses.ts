@@ -1,7 +1,8 @@
 import { join, relative } from 'node:path'
 import { messageOf } from '../../../files/errors.ts'
 import { readText, shownPath } from '../../../files/files.ts'
-import { lineFinder, parse } from '../../../files/syntax.ts'
+import { LIMITS } from '../../../files/limits.ts'
+import { lineFinder, nestingOf, parse } from '../../../files/syntax.ts'
 import { bundlePatches } from '../../runtimes/packages.ts'
 import { Reader } from '../flow/reader.ts'
 import { Cell, type Own, propertyOf, type Site } from '../flow/values.ts'
@@ -39,6 +40,7 @@ export function readUses(path: string, comparison: Comparison, label?: string): 
 
   for (const [file, exports] of sources.modules) attempt(file, (text) => readModule(file, text, exports))
   function readModule(file: string, text: string, exports: Own): void {
+    if (nestingOf(text) > LIMITS.sourceDepth) throw new Error(`its brackets nest more than ${LIMITS.sourceDepth} deep.`)
     const { program, error } = parse(file, text)
     if (error) ledger.doubt({ file, at: error.at }, () => `The file does not parse: ${error.message}`)
     new Reader(file, exports, host).readProgram(program)

@@ -15,6 +15,8 @@ import { type Shift, sideOf } from '../behaviour.ts'
 export interface Runs {
   /** How many steps of the check, and scenarios, ran on both runtimes. */
   ran: number
+  /** How many of them fail on both. */
+  failOnBoth: number
   /** Those that fail on one runtime alone. */
   runs: Shift[]
   /** What was not tried, or told nothing. */
@@ -61,6 +63,7 @@ export async function runOnBoth({ subject, profile, runtimes, isBarred }: RunJob
   const played = outcomes(...(await both(play(from), play(to))), runtimes)
   return {
     ran: found.ran + played.ran,
+    failOnBoth: found.failOnBoth + played.failOnBoth,
     runs: [...found.runs, ...played.runs],
     notes: [...found.notes, ...played.notes],
   }
@@ -74,7 +77,7 @@ async function both<Value>(first: Promise<Value>, second: Promise<Value>): Promi
 
 /** A check ends at its first fault, so a step that one runtime never reached says nothing, unless all its steps passed. */
 function outcomes(before: Result[], after: Result[], [from, to]: RunJob['runtimes']): Runs {
-  const found: Runs = { ran: 0, runs: [], notes: [] }
+  const found: Runs = { ran: 0, failOnBoth: 0, runs: [], notes: [] }
   for (const id of new Set([...before, ...after].map((result) => result.id))) {
     const [was, now] = [before, after].map((results) => {
       const own = results.find((result) => result.id === id)
@@ -90,6 +93,7 @@ function outcomes(before: Result[], after: Result[], [from, to]: RunJob['runtime
       found.notes.push(`${id} could not run on both: ${now.why ?? was.why}`)
     else {
       found.ran += 1
+      found.failOnBoth += Number(was.status !== 'pass' && now.status !== 'pass')
       if (was.status !== now.status)
         found.runs.push({ id, kind: now.status === 'pass' ? 'started' : 'stopped', was, now, values: [] })
       else if (now.status !== 'pass')

@@ -73,7 +73,7 @@ export class Things {
       const feature = partOf(holder.parts, name)
       return feature ? { ...thing, feature } : []
     })
-    if (parts.length > 0 && thing.surface === this.#comparison.to) this.#ledger.found(site)
+    if (thing.surface === this.#comparison.to) this.#ledger.reach(site, parts.length > 0)
     return parts
   }
 
@@ -132,7 +132,11 @@ export class Things {
 
   #call(thing: Thing, args: Cell[], site: Site, result: Cell): void {
     const isBroken = ({ change, before = {}, after = {} }: Located): boolean =>
-      change.what === 'signature' && breaksCall(before, after, args.length)
+      change.what === 'signature' &&
+      // A call with more arguments than there were is written for the new signature.
+      !site.spreads &&
+      args.length <= (before.parameters?.length ?? 0) &&
+      breaksCall(site.isAwaited ? { ...before, async: true } : before, after, args.length)
     this.#ledger.add(this.#changesOf(thing).filter(isBroken), site)
     for (const { parameters = [], returns } of this.#lineage(thing)) {
       parameters.forEach((feature, at) => this.give(args[at], { ...thing, feature }))

@@ -150,18 +150,13 @@ export function changeItem(change: Change): Item {
         ['now', [now ?? '']],
       ],
     }
-  const value = (text: string | undefined, otherwise: string): Span[] =>
-    text ? [{ code: clip(text, LONGEST_VALUE * 2) }] : [otherwise]
-  const details: Item['details'] = [
-    ['was', value(was, what === 'new' ? 'not there' : 'there')],
-    [
-      'now',
-      value(
-        now,
-        what === 'gone' ? (section === 'types' || section === 'configs' ? 'not read' : 'not there') : 'required',
-      ),
-    ],
-  ]
+  const sides = Object.entries({ was, now }).filter(([, text]) => text)
+  const details = sides.map(([label, text = '']): Item['details'][number] => [
+    label,
+    [{ code: clip(text, LONGEST_VALUE * 2) }],
+  ])
+  if (what === 'gone' && was)
+    details.push(['now', [section === 'types' || section === 'configs' ? 'not read' : 'not there']])
   if (replacements) details.push(['see', codeList(replacements, ' or ')])
   return { head: [`${noun} `, ...name, ` ${inBrief(change)}`], details }
 }

@@ -132,7 +132,7 @@ function pluginsOutline({ from, to }: Diff, plugins: PluginDiff[], all: boolean)
 }
 
 function verdictOn(plugin: PluginDiff): string {
-  const { runs, uses, unresolved, files, ran, error } = plugin
+  const { runs, uses, unresolved, files, ran, failOnBoth, error } = plugin
   const broken = runs.filter(({ kind }) => kind === 'stopped').length
   const findings = [
     broken > 0 && `${broken} seen to break`,
@@ -143,6 +143,7 @@ function verdictOn(plugin: PluginDiff): string {
   const basis = [
     `${counted(files, 'file')} read`,
     `${counted(ran, 'check')} run on both`,
+    failOnBoth > 0 && `${failOnBoth} failing on both`,
     unresolved.length > 0 && `${unresolved.length} unresolved`,
   ]
   return `${plugin.plugin}: ${verdict} (${basis.filter(Boolean).join(', ')}).`

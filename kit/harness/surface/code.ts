@@ -47,6 +47,9 @@ export class Code {
         this.#readSessionEvents(node)
       if (node.type === 'ClassDeclaration' || node.type === 'ClassExpression') classes.push(node)
       if (node.type === 'CallExpression') this.#readCall(node, provided)
+      // The arguments of a dispatch, gathered before the call. A list of names alone is none.
+      if (node.type === 'ArrayExpression' && node.elements.some((item) => item?.type !== 'Literal'))
+        for (const item of node.elements) this.passed.add(stringOf(item) ?? '')
       return node.type !== 'ObjectExpression' || !this.#readObject(propertiesOf(node))
     })
     for (const each of classes) for (const name of serviceNames(each)) provided.push([name, each])

@@ -1,3 +1,5 @@
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { beforeAll, expect, test } from 'vitest'
 import { runtimeDiff } from '../../../kit/diff/diff.ts'
 import { Comparison } from '../../../kit/diff/surface/compare.ts'
@@ -43,6 +45,12 @@ test('finds by itself what is known to differ between the locked runtimes', () =
       'slots plugins.bundle.config new',
     ]),
   )
+})
+
+test('sees each event that the newer runtime declares', async () => {
+  const { folder } = (await resolveRuntime(NEW)).package('@deepseek-ai/dsh-tool-cordis')
+  const { EVENT_API } = await import(pathToFileURL(join(folder, 'lib/types/api-catalog.js')).href)
+  expect(EVENT_API.map(({ name }) => name).filter((name) => !comparison.to.sections.events[name])).toEqual([])
 })
 
 test('takes nothing for gone that the newer runtime only fails to declare', () => {

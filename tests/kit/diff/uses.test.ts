@@ -67,10 +67,14 @@ export function neverCalled(ctx) {
 
 test('finds an option that the newer method ignores, and a call that needs other arguments', () => {
   expectMarked({
-    'index.js': `export default function (ctx) {
+    'index.js': `export default async function (ctx) {
   const request = { prompt: [], toolFilter: {} } // ⇒ SubagentStartRequest.toolFilter
   ctx.subagents.startActivation({ provider: 'spawn', request: { ...request } })
   ctx.agents.announce(ctx.agents.get('a')) // ⇒ agents.announce
+  ctx.agents.announce(...arguments)
+  ctx.sandbox.confine([], policy) // ⇒ sandbox.confine
+  await ctx.sandbox.confine([], policy)
+  ctx.on('agent/disposed', () => {})
   ctx.llm.prepareCall({})
 }`,
   })
@@ -190,11 +194,16 @@ test('tells code that asks first from code that has a way for each runtime', () 
     'index.js': `export function apply(ctx) {
   ctx.settings.register?.('x', {}) // ⇒ guarded settings.register
   if (typeof ctx.subagents.startActivation === 'function') ctx.subagents.startActivation({})
-  else ctx.subagents.start('spawn', {}) // ⇒ handled subagents.start
+  else ctx.subagents.start('spawn', { persona: '' }) // ⇒ handled subagents.start, handled SubagentStartRequest.persona
+  ctx.subagents.reportFrom() // ⇒ subagents.reportFrom
+  const { run } = ctx.shell // ⇒ guarded shell.run
+  if (!run) return
 }
 export function forgotten(ctx) {
   ctx.subagents.startContinuable({}) // ⇒ subagents.startContinuable
 }`,
+    'stored.js': `export function apply(ctx) { count(ctx.sessions.get('a'), 'snapshotEvents' in ctx.sessions.get('a')) }
+const count = (log, isNew) => (isNew ? log.snapshotEvents() : log.events) // ⇒ handled Session.events`,
     'invariant.js': `export const inject = ['invariants'] // ⇒ idle invariants\nexport function apply() {}`,
   })
 })
@@ -208,6 +217,7 @@ export async function apply(ctx, config) {
   await import(config.module) // ⇒ ?
   config.table[config.key]
 }`,
+    'deep.js': `x = ${'['.repeat(30_000)} // ⇒ ?`,
     'broken.js': `const fine = 1\nconst = 2 // ⇒ ?`,
   })
 })
