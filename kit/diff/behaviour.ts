@@ -41,10 +41,12 @@ function shiftOf(before: Result | undefined, after: Result, stableOnly: boolean)
   const shift = (kind: Shift['kind'], values: Shift['values'] = []): Shift => ({ id: after.id, kind, was, now, values })
   const bothHold = was.status === 'pass' && now.status === 'pass'
   const values = bothHold ? changed(before, after, ({ expected }) => expected) : []
-  if (was.hazard !== now.hazard && now.status !== 'fail')
+  // A hazard of a feature that is new, or gone, is told with that feature.
+  if (was.hazard !== now.hazard && now.status === 'pass' && was.status !== 'unsupported')
     return shift(now.hazard ? 'hazard-came' : 'hazard-went', values)
   if (was.status !== now.status) return shift(now.status === 'pass' ? 'started' : 'stopped')
-  if (bothHold && (was.claim !== now.claim || values.length > 0 || was.via !== now.via)) return shift('claim', values)
+  if (bothHold && (was.claim !== now.claim || values.length > 0 || before.via !== after.via))
+    return shift('claim', values)
   const observed = stableOnly ? [] : changed(before, after, comparable)
   return observed.length > 0 ? shift('observed', observed) : undefined
 }

@@ -66,12 +66,19 @@ function runtimesOutline({ surface = [], behaviour, from, to, changed }: Diff, a
       groups: [
         contracts('Another claim or value', 'claim'),
         contracts('Hazards that went', 'hazard-went'),
-        contracts('Contracts that hold only now', 'started'),
+
         { ...contracts('The same claim, with another observed value', 'observed'), isFolded: !isWhole },
       ],
     },
     { title: 'Changed', tone: 'warning', groups: changeGroups(others) },
-    { title: 'New', tone: 'pass', groups: changeGroups(added, isWhole ? [] : LONG_WHEN_NEW) },
+    {
+      title: 'New',
+      tone: 'pass',
+      groups: [
+        ...changeGroups(added, isWhole ? [] : LONG_WHEN_NEW),
+        contracts('Contracts that hold only now', 'started'),
+      ],
+    },
   ]
   return { summary, chapters }
 }
@@ -97,10 +104,12 @@ function shiftItem({ id, was, now, values }: Shift, from: string, to: string): I
     const [before, after] = whereTheyDiffer(sides.was, sides.now)
     return [check, [{ code: before }, ' → ', { code: after }]]
   })
-  const details = [...sideLines(from, was), ...sideLines(to, now), ...valueLines]
-  if (values.length > MOST_VALUES) details.push(['and', [`${values.length - MOST_VALUES} more values`]])
-  if (now.advice && !was.hazard) details.push(['advice', [{ prose: now.advice }]])
-  return { head: isSame ? [{ code: id }, ': ', { prose: now.claim }] : [{ code: id }], details }
+  const isNew = was.status === 'unsupported' && now.status === 'pass'
+  const details = isNew ? [] : [...sideLines(from, was), ...sideLines(to, now), ...valueLines]
+  if (isNew && now.via) details.push(['through', [now.via]])
+  if (values.length > MOST_VALUES) details.push(['and', [counted(values.length - MOST_VALUES, 'more value')]])
+  if (now.advice && !was.hazard) details.push([isNew ? 'hazard' : 'advice', [{ prose: now.advice }]])
+  return { head: isSame || isNew ? [{ code: id }, ': ', { prose: now.claim }] : [{ code: id }], details }
 }
 
 function pluginsOutline({ from, to }: Diff, plugins: PluginDiff[], all: boolean): Omit<Outline, 'title'> {

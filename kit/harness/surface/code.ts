@@ -74,7 +74,8 @@ export class Code {
     const values = call.arguments.flatMap((argument): (Node | null)[] =>
       argument.type === 'ArrayExpression' ? argument.elements : [argument],
     )
-    const name = values.map(stringOf).find((text) => text !== undefined)
+    // A dispatch may name its mode first.
+    const name = values.map(stringOf).find((text) => text !== undefined && (text.includes('/') || !SENDS.test(text)))
     if (name && EVENT_NAME.test(name)) (SENDS.test(callee) ? this.sent : this.passed).add(name)
   }
 

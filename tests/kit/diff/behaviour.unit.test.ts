@@ -20,7 +20,8 @@ test('tells each way in which a contract can differ', () => {
     'd/hazard-went': [{ hazard: true }, { claim: 'It is mended.' }],
     'e/claim': [check('64'), check('4096')],
     'f/observed': [check('has "no"', '"no entry"'), check('has "no"', '"no way"')],
-    'g/stopped': [{ hazard: true }, { status: 'fail', error: 'timed out' }],
+    'g/started': [{ status: 'unsupported' }, { hazard: true }],
+    'h/stopped': [{ hazard: true }, { status: 'fail', error: 'timed out' }],
   }
   const [before, after] = [0, 1].map((side) => Object.entries(pairs).map(([id, sides]) => result(id, sides[side])))
   const shifts = compareResults(before, after)
