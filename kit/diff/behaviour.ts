@@ -17,7 +17,7 @@ export interface Side {
 
 export interface Shift {
   id: string
-  kind: 'stopped' | 'started' | 'hazard-came' | 'hazard-went' | 'claim' | 'observed'
+  kind: 'stopped' | 'started' | 'hazard-came' | 'hazard-went' | 'claim' | 'via' | 'observed'
   was: Side
   now: Side
   values: { check: string; was: string; now: string }[]
@@ -45,8 +45,8 @@ function shiftOf(before: Result | undefined, after: Result, stableOnly: boolean)
   if (was.hazard !== now.hazard && now.status === 'pass' && was.status !== 'unsupported')
     return shift(now.hazard ? 'hazard-came' : 'hazard-went', values)
   if (was.status !== now.status) return shift(now.status === 'pass' ? 'started' : 'stopped')
-  if (bothHold && (was.claim !== now.claim || values.length > 0 || before.via !== after.via))
-    return shift('claim', values)
+  if (bothHold && (was.claim !== now.claim || values.length > 0)) return shift('claim', values)
+  if (bothHold && before.via !== after.via) return shift('via')
   const observed = stableOnly ? [] : changed(before, after, comparable)
   return observed.length > 0 ? shift('observed', observed) : undefined
 }

@@ -6,7 +6,7 @@ import type { Diff } from '../diff.ts'
 import { counts, type Use } from '../plugin/ledger.ts'
 import { type PluginDiff, touches } from '../plugin/plugin.ts'
 import { changeGroups, changeItem, whereTheyDiffer } from './changes.ts'
-import { type Chapter, groupOf, type Item, type Outline, type Span, withoutEmpty } from './outline.ts'
+import { type Chapter, codeList, groupOf, type Item, type Outline, type Span, withoutEmpty } from './outline.ts'
 
 /** With no more differences than this, none is left out or folded. */
 const FEW = 60
@@ -66,6 +66,7 @@ function runtimesOutline({ surface = [], behaviour, from, to, changed }: Diff, a
       groups: [
         contracts('Another claim or value', 'claim'),
         contracts('Hazards that went', 'hazard-went'),
+        groupOf('The same claim, met by other means', viaItems(shifts)),
 
         { ...contracts('The same claim, with another observed value', 'observed'), isFolded: !isWhole },
       ],
@@ -81,6 +82,18 @@ function runtimesOutline({ surface = [], behaviour, from, to, changed }: Diff, a
     },
   ]
   return { summary, chapters }
+}
+
+function viaItems(shifts: Shift[]): Item[] {
+  const means = ({ was, now }: Shift): string => `${was.via ?? 'as shipped'} → ${now.via ?? 'as shipped'}`
+  const byMeans = Map.groupBy(
+    shifts.filter(({ kind }) => kind === 'via'),
+    means,
+  )
+  return [...byMeans].map(([text, same]) => ({
+    head: [`${text}: `, ...codeList(same.map(({ id }) => id))],
+    details: [],
+  }))
 }
 
 function shiftItem({ id, was, now, values }: Shift, from: string, to: string): Item {

@@ -21,6 +21,7 @@ test('tells each way in which a contract can differ', () => {
     'e/claim': [check('64'), check('4096')],
     'f/observed': [check('has "no"', '"no entry"'), check('has "no"', '"no way"')],
     'g/started': [{ status: 'unsupported' }, { hazard: true }],
+    'g/via': [{ via: 'kit' }, {}],
     'h/stopped': [{ hazard: true }, { status: 'fail', error: 'timed out' }],
   }
   const [before, after] = [0, 1].map((side) => Object.entries(pairs).map(([id, sides]) => result(id, sides[side])))
