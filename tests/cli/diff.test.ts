@@ -92,7 +92,10 @@ test('keeps what is seen to break apart from what is only used, and shows what t
   })
   expect(run.exitCode, run.all).toBe(1)
   const [history, ranged] = JSON.parse(readFileSync(folder.at('diff.json'), 'utf8')).plugins
-  expect(history.runs, run.all).toMatchObject([{ id: expect.stringContaining('history.dsh.yaml'), kind: 'stopped' }])
+  expect(history.runs, run.all).toMatchObject([
+    { id: 'check/tools', kind: 'stopped' },
+    { id: expect.stringContaining('history.dsh.yaml'), kind: 'stopped' },
+  ])
   expect(history.uses.map(({ places }) => places[0]).toSorted()).toEqual([
     'dsh-history/index.js:6',
     'dsh-history/index.js:9',
