@@ -8,6 +8,7 @@ import { readSessionLogs } from '../session/log.ts'
 import { delegatedEvents } from '../session/nested-calls.ts'
 import { connectTo, type WebClient } from './web-client.ts'
 import { type WebApp, webApp } from '../web/app.ts'
+import { steadyPage } from '../web/offline.ts'
 
 export const ON_A_FREE_PORT = ['--host', '127.0.0.1', '--port', '0', '--no-open']
 
@@ -19,7 +20,8 @@ export interface WebDriver extends WebClient, WebApp {
 }
 
 export async function startWeb(instance: Instance, launch: Launch): Promise<WebDriver> {
-  const plan = instance.planBoot(instance.compose(launch, 'web'), ON_A_FREE_PORT, launch)
+  const patches = [steadyPage(instance.runtime), ...(launch.patches ?? [])]
+  const plan = instance.planBoot(instance.compose({ ...launch, patches }, 'web'), ON_A_FREE_PORT, launch)
   return attachWeb(instance, plan, instance.spawn(plan))
 }
 

@@ -6,7 +6,7 @@ import type { Runtime } from '../../runtimes/runtime.ts'
 import type { Launch } from './options.ts'
 import { disable, type Patch, type Row } from './patch.ts'
 import { BUNDLES, stockRows } from './stock-rows.ts'
-import { offlineWeb } from '../web/offline.ts'
+import { offlineWeb, steadyPage } from '../web/offline.ts'
 
 /**
  * DSH's retry count stays; its pauses, 15 s in all, do not. A pause of 0 would fail the boot.
@@ -65,7 +65,7 @@ function appLayer({ runtime, line }: Release, { selection }: Adapter, profile: s
   if (driver === 'web') return offlineWeb(runtime)
   if (driver === 'headless') return profile === 'headless' ? [] : [{ insert: stockRows(runtime, line.headlessRows) }]
   const noRunner = profile === 'headless' ? disable(...line.headlessRows) : []
-  const offline = profile === 'web' ? offlineWeb(runtime) : []
+  const offline = profile === 'web' ? [...offlineWeb(runtime), ...steadyPage(runtime)] : []
   if (driver === 'warm') return [...noRunner, ...offline, { insert: [kitRow('warm-driver')] }]
   const server = serverRow(driver, selection)
   const isShipped = line.shipsSdkProfiles && (profile === driver || profile === `${driver}-minimal`)

@@ -12,3 +12,13 @@ export function offlineWeb(runtime: Runtime): Patch {
   ]
   return wanted.filter(({ id }) => id && findStockRow(runtime, id))
 }
+
+const A_DAY_MS = 86_400_000
+
+/**
+ * DSH reloads a script in an open page when its file's change time moves, as it does whenever a package manager makes
+ * another hard link to it. When that hits DSH's own scripts, the page falls apart in the middle of a test.
+ */
+export function steadyPage(runtime: Runtime): Patch {
+  return findStockRow(runtime, 'client-hmr') ? [{ id: 'client-hmr', config: { pollIntervalMs: A_DAY_MS } }] : []
+}
