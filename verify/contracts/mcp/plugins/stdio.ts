@@ -1,0 +1,4 @@
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
+import { harbour } from './harbour.ts'
+
+await harbour().connect(new StdioServerTransport())
