@@ -9,7 +9,7 @@ import { dshKit } from './cli.ts'
 export async function copyOfRuntime(version) {
   const original = await installLocked(version)
   const folder = tempFolder('.copy', dirname(dirname(original)))
-  await execa('cp', ['-al', join(original, 'node_modules'), folder.path])
+  await execa('cp', ['-al', `${original}/.`, folder.path])
   const at = (file) => join(folder.path, 'node_modules', '@deepseek-ai', file)
   return {
     path: folder.path,

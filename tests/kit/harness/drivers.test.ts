@@ -15,6 +15,7 @@ export function apply(ctx, config: { mark: string }) {
   }))
   ctx.on('tools/pre-execute', (call, next) => (call.arguments.text === 'ask' ? { kind: 'ask' } : next()))
 }`
+const [NEW, OLD] = ['0.2.1-rc.2', '0.1.0-rc.8']
 const model = [callTool('shout', { text: 'hi' }), 'Done.']
 
 const drivers = {
@@ -25,18 +26,20 @@ const drivers = {
   web: async (dsh) => (await dsh.web({ profile: 'web' })).run('Shout.'),
 }
 
-test.concurrent.for(Object.keys(drivers))('%s gives the same Run, and leaves nothing behind', async (name) => {
+const onEachLine = [NEW, OLD].flatMap((version) => Object.keys(drivers).map((name) => [name, version]))
+
+test.concurrent.for(onEachLine)('%s gives the same Run on %s, and leaves nothing behind', async ([name, version]) => {
   using folder = scratch({ 'a #中/shout.ts': SHOUT })
   const plugins = [{ use: folder.at('a #中/shout.ts'), config: { mark: '!' } }]
-  await using dsh = await openDsh({ profile: 'bare', wire: 'messages', plugins, model })
+  await using dsh = await openDsh({ dsh: version, profile: 'bare', wire: 'messages', plugins, model })
   const run = await drivers[name](dsh)
   expect(run).toMatchObject({
     final: 'Done.',
     end: { kind: 'completed' },
     calls: [{ tool: 'shout', input: { text: 'hi' }, result: 'HI!', error: false }],
     requests: [{ wire: 'messages', user: 'Shout.' }, { results: [{ text: 'HI!' }] }],
-    standIn: name === 'headless --json',
-    adapter: '@deepseek-ai/dsh-llm-pi-ai',
+    standIn: name === 'headless --json' && version === OLD,
+    adapter: version === OLD ? '@deepseek-ai/dsh-llm-pi-ai' : '@deepseek-ai/dsh-llm-deepseek-api-key',
   })
   expect(run.aids).toContainEqual({ specifier: '@deepseek-ai/dsh-tools', importer: folder.at('a #中/shout.ts') })
   await dsh.close()
@@ -45,7 +48,7 @@ test.concurrent.for(Object.keys(drivers))('%s gives the same Run, and leaves not
 
 test.concurrent('an import that comes before DSH has linked its packages does not hide them from DSH', async () => {
   using folder = scratch({ 'early.js': "import '@deepseek-ai/dsh-tools'" })
-  await using dsh = await openDsh({ profile: 'bare', imports: [folder.at('early.js')], model: ['Done.'] })
+  await using dsh = await openDsh({ dsh: OLD, profile: 'bare', imports: [folder.at('early.js')], model: ['Done.'] })
   // As when a second DSH in this home has just begun to link them.
   dsh.home.write('profiles/node_modules/@deepseek-ai/.keep', '')
   const run = await dsh.headless('Go.')
@@ -83,7 +86,7 @@ test.concurrent('approvals are answered in order, and then fail closed', async (
 
 test.concurrent('a relative row name works as an aid, and fails without aids as it does in plain DSH', async () => {
   using folder = scratch({ 'p.mjs': 'export function apply() {}', 'patch.yml': '- insert: [{ id: p, name: ./p.mjs }]' })
-  await using dsh = await openDsh({ profile: 'bare', patches: [folder.at('patch.yml')], model: ['Hi.'] })
+  await using dsh = await openDsh({ dsh: OLD, profile: 'bare', patches: [folder.at('patch.yml')], model: ['Hi.'] })
   expect(await dsh.headless('Hi.')).toMatchObject({ exit: 0, aids: [{ specifier: './p.mjs' }] })
   expect(await dsh.headless('Hi.', { aids: false })).toMatchObject({
     exit: 1,
@@ -91,32 +94,36 @@ test.concurrent('a relative row name works as an aid, and fails without aids as 
   })
 })
 
-test.concurrent("sdkLaunch takes 0.2's profile and patches", async () => {
+test.concurrent.for([
+  [NEW, 'chat'],
+  [OLD, 'messages'],
+])("sdkLaunch takes 0.2's profile and patches, and another wire, on %s", async ([version, wire]) => {
   const plugin =
     "export const inject = ['systemPrompt']\nexport const apply = (ctx, { text }) => void ctx.systemPrompt.section({ name: 'p', order: 9, text })"
   using folder = scratch({
     'p.mjs': plugin,
     'patch.yml': '- insert:\n  - id: p\n    name: ./p.mjs\n    config:\n      text: !!js process.env.WORD + "!"\n',
   })
-  await using dsh = await openDsh({ model: ['Hi.'], env: { WORD: 'patched' } })
+  await using dsh = await openDsh({ dsh: version, model: ['Hi.'], env: { WORD: 'patched' } })
   const { env, cwd } = dsh.command('sdk')
   const options = {
     dshHome: dsh.home.path,
+    dsh: version,
     profile: 'sdk-minimal',
-    wire: 'messages',
+    wire,
     patches: [folder.at('patch.yml')],
     cwd,
   }
   const { sdk, harnessOptions } = await sdkLaunch({ ...options, env: { ...env, NODE_OPTIONS: undefined } })
   await using harness = new sdk.DeepSeekHarness(harnessOptions)
   expect((await harness.run('Hi.')).finalResponse).toBe('Hi.')
-  expect(dsh.model.requests).toMatchObject([{ wire: 'messages', system: expect.stringContaining('patched!') }])
+  expect(dsh.model.requests).toMatchObject([{ wire, system: expect.stringContaining('patched!') }])
 })
 
 test.concurrent('sdkLaunch keeps what DSH leaves in the temporary folder inside the home', async () => {
-  await using dsh = await openDsh({ model: ['Hi.'] })
+  await using dsh = await openDsh({ dsh: OLD, model: ['Hi.'] })
   const env = { PATH: process.env.PATH, DEEPSEEK_BASE_URL: dsh.model.url, DEEPSEEK_API_KEY: 'keyless' }
-  const { sdk, harnessOptions } = await sdkLaunch({ dshHome: dsh.home.path, cwd: dsh.workspace.path, env })
+  const { sdk, harnessOptions } = await sdkLaunch({ dsh: OLD, dshHome: dsh.home.path, cwd: dsh.workspace.path, env })
   await using harness = new sdk.DeepSeekHarness(harnessOptions)
   expect((await harness.run('Hi.')).finalResponse).toBe('Hi.')
   expect(readdirSync(dsh.home.at('tmp'))).toContainEqual(expect.stringMatching(/^dsh-spill-/))
@@ -139,6 +146,24 @@ test.concurrent('a bundle whose patch is a list, as 0.2 allows, has each of them
   })
   await using dsh = await openDsh({ profile: 'bare', plugins: [folder.path], model })
   expect((await dsh.headless('Shout.')).calls).toMatchObject([{ result: 'HI?' }])
+})
+
+test.concurrent('a second web run in a session makes no other session', async () => {
+  await using dsh = await openDsh({ dsh: NEW, model: ['One.', 'Two.'] })
+  const web = await dsh.web()
+  await web.run('First.', { sessionId: 'desk' })
+  expect((await web.run('Second.', { sessionId: 'desk' })).final).toBe('Two.')
+  expect(await web.sessionIds()).toEqual(['desk'])
+})
+
+test.concurrent("a spawned program can have a variable unset, and the Python SDK is the runtime's version", async () => {
+  await using dsh = await openDsh({ dsh: NEW })
+  const { python } = await dsh.pythonSdk()
+  const code = "import os, importlib.metadata as m; print(m.version('deepseek-harness-sdk'), 'DSH_HOME' in os.environ)"
+  const printed = async (env) => (await dsh.spawn({ command: python, args: ['-c', code], env }).exited()).stdout.trim()
+  expect([await printed({}), await printed({ DSH_HOME: undefined })]).toEqual(['0.2.1rc2 True', '0.2.1rc2 False'])
+  await using old = await openDsh({ dsh: OLD })
+  expect(await old.pythonSdk()).toBeUndefined()
 })
 
 test('bad options are refused with their cure', async () => {
