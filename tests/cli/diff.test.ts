@@ -39,7 +39,7 @@ test('finds each edit to a copy that has the same version, and nothing else', as
     'fine.js': `export const apply = (ctx) => ctx.on('tools/pre-execute', (_exec, next) => next())`,
     'hit.js': `\nexport const apply = (ctx) => ctx.on('tools/post-execute', () => {})`,
   })
-  const contracts = ['--contracts', 'headless/no-task', '--contracts', 'headless/completed-turn']
+  const contracts = ['--contracts', 'headless/blank-task', '--contracts', 'headless/completed-turn']
   const run = await dshKit(['diff', NEW, copy.path, ...contracts, '--json', '-'])
   expect(run.exitCode, run.all).toBe(1)
   const { surface, behaviour } = JSON.parse(run.stdout)
@@ -56,7 +56,7 @@ test('finds each edit to a copy that has the same version, and nothing else', as
     'new tide',
     'new tools/after-execute',
   ])
-  expect(behaviour).toMatchObject({ contracts: 2, shifts: [{ id: 'headless/no-task', kind: 'stopped' }] })
+  expect(behaviour).toMatchObject({ contracts: 2, shifts: [{ id: 'headless/blank-task', kind: 'stopped' }] })
   expect(run.stderr).toMatch(
     /^Breaking\n[^]*give a task[^]*tools\/post-execute is gone; see tools\/after-execute[^]*^New\n[^]*joinChildren/m,
   )
@@ -71,7 +71,7 @@ test('finds each edit to a copy that has the same version, and nothing else', as
 })
 
 test('a runtime does not differ from itself', async () => {
-  const run = await dshKit(['diff', NEW, NEW, '--contracts', 'headless/no-task'])
+  const run = await dshKit(['diff', NEW, NEW, '--contracts', 'headless/blank-task'])
   expect(run.exitCode, run.all).toBe(0)
   expect(run.stdout).toContain('No difference was found.\nBehaviour: 0 of 1 contract')
 })

@@ -13,7 +13,6 @@ import { admits, rangeOf, showRange, unmet } from '../../runtimes/range.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import type { Comparison } from '../surface/compare.ts'
 import { counts, type Use } from './ledger.ts'
-import { hasPage } from './sources.ts'
 import { readUses, type SourceUses } from './read-uses.ts'
 import { type Runs, runOnBoth } from './runs.ts'
 
@@ -57,8 +56,7 @@ export async function diffPlugin({ name, subject, runtimes, comparison, run }: P
     Object.assign(diff, readUses(path, comparison, unpacked && name))
     diff.uses.unshift(...barred)
     if (diff.files === 0) throw new InputError('it has no JavaScript or TypeScript file to read.')
-    const profile = hasPage(readPackage(path)) ? 'web' : 'headless'
-    if (run) Object.assign(diff, await runOnBoth({ subject, profile, runtimes, isBarred: barred.length > 0 }))
+    if (run) Object.assign(diff, await runOnBoth({ subject, runtimes, isBarred: barred.length > 0 }))
     else diff.notes.push('It was not run (--no-run).')
   } catch (error) {
     diff.error = messageOf(error)

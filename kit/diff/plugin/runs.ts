@@ -25,20 +25,19 @@ export interface Runs {
 
 export interface RunJob {
   subject: Subject
-  profile: string
   runtimes: [from: Runtime, to: Runtime]
   /** The newer runtime's gate refuses it, so it is also run past that. */
   isBarred: boolean
 }
 
-export async function runOnBoth({ subject, profile, runtimes, isBarred }: RunJob): Promise<Runs> {
+export async function runOnBoth({ subject, runtimes, isBarred }: RunJob): Promise<Runs> {
   const [from, to] = runtimes
   const check = (runtime: Runtime, ignoresRange = false): Promise<Result[]> =>
     withDefaults({ runtime: runtime.location }, async () => {
       const plugins = [{ name: subject.source, subject, rerun: '' }]
       const batch = {
         plugins,
-        options: { profile, patches: [], companions: [], usesBrowser: true },
+        options: { patches: [], companions: [], usesBrowser: true },
         ignoresRange,
         onResult() {},
         onPlugin() {},

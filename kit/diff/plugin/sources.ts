@@ -39,7 +39,7 @@ export class Sources {
   }
 
   get hasPage(): boolean {
-    return hasPage(this.package)
+    return Boolean((this.package?.manifest.dsh as { client?: unknown } | undefined)?.client)
   }
 
   /** Whether DSH may load this file's default export. */
@@ -80,11 +80,6 @@ export class Sources {
     this.modules.set(file, exports)
     return exports
   }
-}
-
-/** Whether a package has a browser half. */
-export function hasPage(found: InstalledPackage | undefined): boolean {
-  return Boolean((found?.manifest.dsh as { client?: unknown } | undefined)?.client)
 }
 
 function isFile(path: string): boolean {
