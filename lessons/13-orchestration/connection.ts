@@ -1,6 +1,8 @@
 // Starts one DSH process for one tenant, and talks to adapter/server.ts inside it.
+import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { sdkLaunch } from 'dsh-kit'
+import { parseDocument } from 'yaml'
 import type { Answer } from './adapter/orchestrator.ts'
 import type { Config } from './adapter/plugin.ts'
 import { resolveCredential, Vault } from './adapter/vault.ts'
@@ -18,6 +20,7 @@ export interface Connection {
 export async function connect(options: Options): Promise<Connection> {
   const { tenantId, folder, required } = options
   try {
+    options.patches.forEach(requireYaml)
     const secrets = options.credentials.map((reference) => resolveCredential(reference, process.env))
     const settings: Config = { tenantId, folder, required }
     const variables = secrets.filter(({ kind }) => kind === 'env').map(({ name, value }) => [name, value])
@@ -63,6 +66,12 @@ export async function connect(options: Options): Promise<Connection> {
   } catch (error) {
     return { ask: async () => failure('bad_setting', (error as Error).message), close: async () => {} }
   }
+}
+
+/** DSH would end with a stack trace. */
+function requireYaml(file: string): void {
+  const [error] = parseDocument(readFileSync(file, 'utf8')).errors
+  if (error) throw new Error(`${file}: ${error.message}`)
 }
 
 function failure(code: 'timeout' | 'runtime_ended' | 'bad_setting', message: string): Answer {

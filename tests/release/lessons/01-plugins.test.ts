@@ -56,7 +56,7 @@ proveLesson('01-plugins', {
     },
     {
       name: 'gives the row of the bundle another id',
-      edits: { 'stopwatch/bundle.patch.yml': ['id: stopwatch', 'id: timer'] },
+      edits: { 'stopwatch/bundle.patch.yml': ['id: stopwatch', 'id: clock'] },
       failsAt: 'bundle/runs',
       says: 'the id "stopwatch"',
     },
