@@ -1,10 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { summarize } from '../kit/runtimes/summary.ts'
 import { InputError } from '../files/errors.ts'
+import { writeText } from '../files/files.ts'
+import { identityOf, inputThatReads } from '../kit/report/inputs.ts'
+import { checkWritable } from '../kit/report/targets.ts'
 import { oneLine } from '../files/text.ts'
 import { chooseDsh } from '../kit/runtimes/choose.ts'
 import { applyBaseline, openForUpdate, readBaseline, updateBaseline } from '../verify/baseline.ts'
 import type { Entry } from '../verify/catalogue.ts'
+import type { Coverage } from '../verify/coverage.ts'
 import { selectContracts, type Shard } from '../verify/select.ts'
 import { preflight, runContracts } from '../verify/verify.ts'
 import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './matrix.ts'
@@ -25,6 +29,8 @@ interface VerifyOptions extends MatrixOptions, ReportOptions {
   repeat: number
   shard?: Shard
   list?: boolean
+  coverage?: boolean
+  coverageJson?: string
 }
 
 const MOST_REPEATS = 1000
@@ -51,6 +57,15 @@ export function define(command: Command): void {
     )
     .option('--require <capabilities>', 'exit 3 before anything runs unless DSH has these (comma-separated)', parseList)
     .option('--controls', 'also run each contract under its sabotage, which it must notice')
+    .addOption(
+      new Option('--coverage', "report which of DSH's packages and functions never ran").conflicts([
+        'controls',
+        'list',
+      ]),
+    )
+    .addOption(
+      new Option('--coverage-json <file>', 'also write each such function as JSON').implies({ coverage: true }),
+    )
     .option('--baseline <file>', 'fail on any change from this baseline')
     .option('--update-baseline', 'rewrite the baseline from this run, keeping its reasons')
     .option('--repeat <n>', 'run each contract n times, and mark those that vary as flaky', parseRepeat, 1)
@@ -69,18 +84,22 @@ async function verify(entries: Entry[], filters: string[], options: VerifyOption
   if (options.updateBaseline && !baselineFile)
     throw new InputError('--update-baseline needs --baseline FILE, the file to write.')
   checkReportOptions(options, inputsOf(entries, options))
+  if (options.coverageJson) checkCoverageTarget(options.coverageJson, options, inputsOf(entries, options))
   let baseline = baselineFile && !options.updateBaseline ? readBaseline(baselineFile) : undefined
   const wanted = flagged(options) ?? chosenFor(entries, baselineFile)
   if (options.updateBaseline && new Set(wanted).size > 1)
     throw new InputError(`a baseline holds one DSH, and this run has ${wanted.join(' and ')}. Name one with --dsh.`)
 
+  const coverage: Coverage[] = []
+  const counting = options.coverage ? await import('../verify/coverage.ts') : undefined
   const files = await onEachRuntime('verify', wanted, options, async (runtime, dsh) => {
     const presence = await preflight(runtime, entries, options.require ?? [])
     const progress = startProgress(entries.length)
     const rerunFlags = flagged(options) || baselineFile || wanted.length > 1 ? ['--dsh', dsh] : []
-    const results = await runContracts(entries, { presence, controls, repeat, rerunFlags }, progress.onResult).finally(
-      progress.stop,
-    )
+    const run = (): ReturnType<typeof runContracts> =>
+      runContracts(entries, { presence, controls, repeat, rerunFlags }, progress.onResult).finally(progress.stop)
+    const [results, counted] = counting ? await counting.withCoverage(runtime, run) : [await run()]
+    if (counted) coverage.push(counted)
     return { runtime: summarize(runtime), shard, filters, results }
   })
 
@@ -92,6 +111,8 @@ async function verify(entries: Entry[], filters: string[], options: VerifyOption
     baseline = readBaseline(baselineFile)
   }
   const judged = files.map(({ name, run }) => ({ name, run: baseline ? applyBaseline(run, baseline, scope) : run }))
+  if (counting) for (const one of coverage) say(() => `\n${counting.renderCoverage(one)}`)
+  if (options.coverageJson) writeText(options.coverageJson, `${JSON.stringify({ format: 1, coverage }, null, 2)}\n`)
   return finishReports(judged, options)
 }
 
@@ -104,6 +125,14 @@ function chosenFor(entries: Entry[], baselineFile: string | undefined): string[]
   const line = named ? `The baseline names DSH ${named}, so this runs on it. Choose another with --dsh.` : hint
   if (line) console.error(`dsh-kit: ${oneLine(line)}`)
   return all
+}
+
+function checkCoverageTarget(target: string, options: VerifyOptions, inputs: string[]): void {
+  checkWritable(target, '--coverage-json')
+  const others = [options.baseline, options.json, options.junit, options.html, options.markdown]
+  const isTaken = others.some((other) => other && identityOf(other) === identityOf(target))
+  if (isTaken || inputThatReads(target, [...inputs, 'package.json']) !== undefined)
+    throw new InputError(`--coverage-json ${target}: the run already reads or writes this file. Name another.`)
 }
 
 function inputsOf(entries: Entry[], options: MatrixOptions): string[] {

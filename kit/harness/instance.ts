@@ -26,6 +26,7 @@ import { type Patch, patchText } from './home/patch.ts'
 import { insertedRows } from './home/patch-rows.ts'
 import { mountPlugins } from './home/plugins.ts'
 import { BUNDLES, findStockRow, rowsOf } from './home/stock-rows.ts'
+import { askForCounts, withCounting } from './functions-run.ts'
 import { defaults } from '../process/defaults.ts'
 import { addOnHook } from './home/add-ons.ts'
 import { listAsBundles } from './home/as-bundles.ts'
@@ -151,7 +152,8 @@ export class Instance {
   }
 
   /** Plans `dsh` with exactly these arguments. */
-  plan(args: string[], launch: Launch, extra: Partial<Settings> = {}): Plan {
+  plan(args: string[], asked: Launch, extra: Partial<Settings> = {}): Plan {
+    const launch = withCounting(asked)
     const { runtime } = this
     const name = `process-${++this.#serial}`
     const reportFile = this.root.write(`kit/${name}.report.jsonl`, '')
@@ -278,6 +280,9 @@ export class Instance {
 
   /** Kills what still runs, stops the model, and deletes the folders unless they are to be kept. */
   async close({ keep = false } = {}): Promise<void> {
+    await askForCounts(() =>
+      this.plans.flatMap((plan) => plan.reports().flatMap((entry) => (entry.type === 'started' ? entry.pid : []))),
+    )
     await Promise.all([...this.#closers.map((close) => close()), ...this.#children.map((child) => child.kill())])
     for (const temp of this.#outside) temp.remove()
     if (keep) this.temp.keep()

@@ -11,6 +11,8 @@ export interface Defaults {
   timeoutMs: number
   /** As `--keep`. */
   keep: boolean
+  /** Under `verify --coverage`: where each DSH notes the functions that it ran. */
+  functionsFolder?: string
 }
 
 const scope = new AsyncLocalStorage<Defaults>()
