@@ -106,6 +106,10 @@ export async function tryTools(trying: Trying): Promise<Outcome> {
     input: sampleOf(inputSchema as object),
   }))
   found.tools = calls
+  // To leave out every optional argument is made up too.
+  const takesInput = added.offer.tools.flatMap(({ name, inputSchema }) =>
+    Object.keys((inputSchema as { properties?: object }).properties ?? {}).length > 0 ? name : [],
+  )
   for (const { tool } of calls) if (!guarded.includes(tool)) verdicts.leaveOut(tool, UNGUARDED)
   const waiting = found.tools.filter(({ tool }) => guarded.includes(tool))
 
@@ -114,7 +118,7 @@ export async function tryTools(trying: Trying): Promise<Outcome> {
     live.newSession()
     const run = await live.trying(() => live.turn(batch.map(({ tool, input }) => ({ tool, input }))))
     for (const wanted of batch) {
-      const { tool, input } = wanted
+      const { tool } = wanted
       const call = run.calls.find((one) => one.tool === tool)
       const trial = verdicts.trialOf('tool', tool)
       if (!call || !trial) {
@@ -124,7 +128,7 @@ export async function tryTools(trying: Trying): Promise<Outcome> {
         )
         continue
       }
-      if (!verdicts.judge(tool, trial, call.result ?? '', { isMadeUp: Object.keys(input ?? {}).length > 0 })) continue
+      if (!verdicts.judge(tool, trial, call.result ?? '', { isMadeUp: takesInput.includes(tool) })) continue
       verdicts.faults.push(...diagnose.diagnoseCall(call, run))
       wanted.result = { text: call.result ?? '', isError: Boolean(call.error) }
     }

@@ -33,6 +33,12 @@ describe('a package with one fault gives one message and exit 1', () => {
       /lib\/main\.js[^]*build first/,
     ],
     [
+      'a watcher made through the runtime’s chokidar',
+      packageOf(plugin("watch('.')", { imports: "import { watch } from 'chokidar'" })),
+      /A watcher is left open/,
+      OLD,
+    ],
+    [
       'TypeScript in a package',
       packageOf('', { main: 'main.ts' }, { 'main.ts': plugin('') }),
       /Ship compiled JavaScript/,
@@ -40,7 +46,7 @@ describe('a package with one fault gives one message and exit 1', () => {
     [
       'a relative row name',
       packageOf(plugin(''), {}, { 'cordis.patch.yml': '- insert: [{ id: demo, name: ./index.js }]' }),
-      /a relative name starts at the profile's folder/,
+      /A relative name starts .* on DSH 0\.1 at the profile's folder/,
       OLD,
     ],
     [
@@ -99,11 +105,6 @@ describe('a file with one fault gives one message and exit 1', () => {
       'a server',
       plugin("createServer().listen(0, 'localhost')", { imports: "import { createServer } from 'node:net'" }),
       /^plugin\.mjs:4: A server is left open/,
-    ],
-    [
-      'a watcher made through the runtime’s chokidar',
-      plugin("watch('.')", { imports: "import { watch } from 'chokidar'" }),
-      /A watcher is left open/,
     ],
     ['process.exit in a turn', plugin(`${ON_TURN}process.exit(0))`), /^plugin\.mjs:4: .*process\.exit/],
     ['a flood', plugin("for (;;) console.log('x'.repeat(1000))"), /wrote more than 32 MiB to stdout/],

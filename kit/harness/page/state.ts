@@ -46,6 +46,8 @@ export async function problemsOf(incidents: Incident[], plugins: string[], place
   const problems = new Map<string, PageProblem>()
   for (const { kind, level, message, stack, owner, slot } of incidents) {
     const origin = (await places.originOf(stack)) ?? (owner && plugins.includes(owner) && { package: owner })
+    // DSH's own warnings, such as of a connection that it has made again, are no problem of anybody's.
+    if (!origin && level === 'warning') continue
     const problem = { kind, level, message, ...origin, ...(slot && { slot }) }
     // React draws a component that crashes more than once, and the browser reports a script each time that it is tried.
     const key = JSON.stringify([message, origin && origin.package, origin && 'place' in origin && origin.place])
