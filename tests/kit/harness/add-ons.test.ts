@@ -40,7 +40,12 @@ test.concurrent("in a shell, the caller's patch mounts a borrowed add-on, whose 
 test.concurrent('sdkLaunch mounts an add-on that a patch names, and says what is borrowed', async () => {
   using folder = hooked()
   await using dsh = await openDsh({ dsh: DSH, model: [callTool('read', { file_path: 'x' }), 'Done.'] })
-  const env = { PATH: process.env.PATH, DEEPSEEK_BASE_URL: dsh.model.url, DEEPSEEK_API_KEY: 'keyless' }
+  const env = {
+    PATH: process.env.PATH,
+    HOME: dsh.userHome.path,
+    DEEPSEEK_BASE_URL: dsh.model.url,
+    DEEPSEEK_API_KEY: 'keyless',
+  }
   const options = { dsh: DSH, dshHome: dsh.home.path, cwd: dsh.workspace.path, env }
   const { sdk, harnessOptions, notes } = await sdkLaunch({ ...options, patches: [folder.at('patch.yml')] })
   await using harness = new sdk.DeepSeekHarness(harnessOptions)
