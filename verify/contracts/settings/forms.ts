@@ -1,19 +1,23 @@
-import { callTool, defineContract, type Dsh, type Line } from 'dsh-kit'
+import { callTool, defineContract, type Dsh, type Line, type WebDriver } from 'dsh-kit'
 import { modeOf } from '../../support/core/modes.ts'
 import { refusalOf } from '../../support/trials/trials.ts'
 import { type Site, webTrial as trial } from '../../support/trials/web.ts'
 
 const source = 'packages/settings/settings/README.md'
-const shellOf = (line: Line): string => line.pick({ '0.2': 'bash-sandbox', '0.1': 'shell' })
 const fileOf = (dsh: Dsh, line: Line): string =>
   dsh.home.at(line.pick({ '0.2': 'profiles/web/cordis.patch.yml', '0.1': 'settings.yaml' }))
 
-async function shellSettings({ web, line }: Pick<Site, 'web' | 'line'>): Promise<Record<string, unknown>> {
-  return (await web.settings())[shellOf(line)]?.value ?? {}
+/** The name of the shell's group of settings, as this DSH has it. */
+async function shellOf(web: WebDriver): Promise<string> {
+  return 'bash-sandbox' in (await web.settings()) ? 'bash-sandbox' : 'shell'
 }
 
-function change(site: Site, op: object, more: object = {}): Promise<{ revision: number }> {
-  return site.call('settings/mutate', { ns: shellOf(site.line), ops: [{ path: ['graceMs'], ...op }], ...more })
+async function shellSettings({ web }: Pick<Site, 'web'>): Promise<Record<string, unknown>> {
+  return (await web.settings())[await shellOf(web)]?.value ?? {}
+}
+
+async function change(site: Site, op: object, more: object = {}): Promise<{ revision: number }> {
+  return site.call('settings/mutate', { ns: await shellOf(site.web), ops: [{ path: ['graceMs'], ...op }], ...more })
 }
 
 export default [
@@ -98,9 +102,9 @@ export default [
       dsh.home.write(file, `# Mine.\n${own}`)
       dsh.model.script([callTool('bash', { command: 'printf 123456', description: 'Print' }), 'Done.'])
       const web = await dsh.web()
-      await web.setSettings(shellOf(line), given.saved)
+      await web.setSettings(await shellOf(web), given.saved)
       check('in-force').equal((await web.run('Print.')).calls[0]?.result?.split('\n')[0], '3456')
-      check('own-in-force').equal((await shellSettings({ web, line })).graceMs, 1234)
+      check('own-in-force').equal((await shellSettings({ web })).graceMs, 1234)
       check('file').equal(
         dsh.home
           .read(file)
