@@ -136,7 +136,9 @@ export async function tryReload({ live, steps, added }: Trying): Promise<Outcome
   const wasCut = sighted(live.ending, 'trial').some(({ stopped }) => stopped)
   if (wasCut) await live.warm.process.kill()
   const ending = wasCut ? undefined : await live.warm.close()
-  const atExit = ending ? firstOf(diagnoseEnding(ending), badExit(ending)) : []
+  // What the first process left open, this one leaves open twice.
+  const isKnown = steps.results.some(({ id, status }) => id === 'check/exit' && status === 'fail')
+  const atExit = ending && !isKnown ? firstOf(diagnoseEnding(ending), badExit(ending)) : []
   if (added.rows.length === 0) return { reason: 'It has no row of its own to reload.', faults: steps.unsaid(atExit) }
   return { faults: [...firstOf(thrown, refused, after.faults, differences), ...steps.unsaid(atExit)] }
 }

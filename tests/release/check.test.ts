@@ -128,7 +128,7 @@ test('a loop that never ends is stopped at the deadline', async () => {
 })
 
 describe('a healthy plugin raises no alarm', () => {
-  const raw = `ctx.tools.register({ name: 'raw', description: 'd', parameters: { type: 'object' }, ${OUTPUT}, execute() {} })`
+  const raw = `ctx.tools.register({ name: 'raw', description: 'd', parameters: { type: 'object' }, ${OUTPUT}, execute: async () => 'done' })`
   test.each([
     ['with no bundle', packageOf(plugin(register()), { dsh: undefined }), ['./demo', '--profile', 'base']],
     [
