@@ -14,6 +14,7 @@ import type { Subject } from './subject.ts'
 import { refusalOf } from '../diagnose/refusal.ts'
 import { refusalsOnStderr } from '../harness/boot/stderr.ts'
 import { unreadablePatch } from './contents.ts'
+import type { Ending } from '../harness/run.ts'
 
 const SHORTEST_DEADLINE_MS = 300_000
 
@@ -64,6 +65,16 @@ export async function pack(dsh: Dsh, subject: Subject): Promise<Finding[]> {
   ]
 }
 
+function dshPlugin(dsh: Dsh, profile: string, args: string[]): Promise<Ending> {
+  // pnpm runs in the profile's folder, from where it would not see the project's registries.
+  const folder = dsh.home.at(`profiles/${profile}`)
+  mkdirSync(folder, { recursive: true })
+  if (existsSync('.npmrc')) copyFileSync('.npmrc', join(folder, '.npmrc'))
+  return dsh
+    .cli(['plugin', '--profile', profile, ...args], { env: registrySettings(), timeoutMs: deadlineMs() })
+    .finally(() => rmSync(join(folder, '.npmrc'), { force: true }))
+}
+
 /** Runs the real `dsh plugin add`. It gives the installed package, or what is wrong with the plugin. */
 export async function install(
   dsh: Dsh,
@@ -78,17 +89,9 @@ export async function install(
   const names = (): string[] => Object.keys(readPackage(folder)?.manifest.dependencies ?? {})
   const earlier = names()
 
-  // pnpm runs in the profile's folder, from where it would not see the project's registries.
-  mkdirSync(folder, { recursive: true })
-  if (existsSync('.npmrc')) copyFileSync('.npmrc', join(folder, '.npmrc'))
-  const { exit, stdout, stderr } = await dsh
-    .cli(['plugin', '--profile', profile, 'add', spec, ...flags], { env: registrySettings(), timeoutMs: deadlineMs() })
-    .catch((error: unknown) => {
-      throw error instanceof ProcessError
-        ? new EnvironmentError(`could not install the plugin. ${error.message}`)
-        : error
-    })
-    .finally(() => rmSync(join(folder, '.npmrc'), { force: true }))
+  const { exit, stdout, stderr } = await dshPlugin(dsh, profile, ['add', spec, ...flags]).catch((error: unknown) => {
+    throw error instanceof ProcessError ? new EnvironmentError(`could not install the plugin. ${error.message}`) : error
+  })
 
   const name = names().find((one) => !earlier.includes(one))
   if (exit === 0 && !name)
@@ -110,8 +113,7 @@ export async function install(
 
 /** Runs the real `dsh plugin remove`, and gives what went wrong. */
 export async function remove(dsh: Dsh, name: string, profile: string, store: string): Promise<Finding[]> {
-  const args = ['plugin', '--profile', profile, 'remove', name, ...flagsFor(store)]
-  const { exit, stdout, stderr } = await dsh.cli(args, { env: registrySettings(), timeoutMs: deadlineMs() })
+  const { exit, stdout, stderr } = await dshPlugin(dsh, profile, ['remove', name, ...flagsFor(store)])
   const cause = `"dsh plugin remove" fails: ${tail(stdout + stderr)}`
   return exit === 0
     ? []
