@@ -4,7 +4,7 @@ import { Document, isMap } from 'yaml'
 import { InputError } from '../../files/errors.ts'
 import { writeText } from '../../files/files.ts'
 import { jsTag } from '../../files/yaml-file.ts'
-import { redactDeep } from '../secrets/redact.ts'
+import { PLACEHOLDER, redact, redactDeep } from '../secrets/redact.ts'
 import type { CheckOptions } from './check.ts'
 import type { Answered, Found } from './found.ts'
 import { ANSWER, TASK } from './model.ts'
@@ -139,7 +139,13 @@ function pageDrafts({ page, runFolder }: Found): Draft[] {
 
 /** The longest piece of a text's first lines with no time, id or temporary path in it. */
 function lastingPart(text: string | undefined, runFolder: string): string | undefined {
-  const lines = (text ?? '').replaceAll(runFolder, '\n').split('\n', LINES_TO_QUOTE)
+  const quotable = redact(text ?? '')
+    .replaceAll(PLACEHOLDER, '\n')
+    .replaceAll(runFolder, '\n')
+  const lines = quotable
+    .split('\n')
+    .filter((line) => line.trim() !== '')
+    .slice(0, LINES_TO_QUOTE)
   const pieces = lines
     .flatMap((line) => line.slice(0, LONGEST_QUOTE).toWellFormed().split(PASSING))
     .map((piece) => piece.trim())

@@ -52,7 +52,7 @@ export function beyond(one: Offer, other: Offer): Offer {
 
 export function describeOffer(added: Offer, whole: Offer): string[] {
   const { tools, system, messages } = added
-  const listed = tools.map((tool) => `${signature(tool)}: ${firstSentence(tool.description)}`)
+  const listed = tools.map((tool) => `${signature(tool)}: ${firstSentence(redact(tool.description))}`)
   const prompt = clip(redact([...system, ...messages].join('\n')), LONGEST_PROMPT)
   const [forTools, forText] = [tokensOf({ tools }), tokensOf({ system, messages })]
   const cost = `It adds about ${counted(forTools + forText, 'token')} to every request (${forTools} for tools, ${forText} for prompt text). A first request with it has about ${tokensOf(whole)}.`

@@ -8,6 +8,7 @@ import { remembered } from '../harness/survey/remember.ts'
 import { defaultTimeoutMs } from '../process/deadline.ts'
 import { findBrowser, NO_BROWSER_CURE } from '../process/find-browser.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
+import { redact } from '../secrets/redact.ts'
 import { ANSWER, TASK, withDsh } from './model.ts'
 import type { Setup } from './setup.ts'
 import type { Outcome } from './steps.ts'
@@ -112,7 +113,7 @@ async function walkThrough(tab: DshPage, manifest: Manifest | undefined): Promis
       if (name) await tab.reload(name)
     }
   } catch (error) {
-    const [first] = messageOf(error).split('\n')
+    const [first] = redact(messageOf(error)).split('\n')
     const cause = `With the plugin, the page does not ${doing}, though it does without: ${first}`
     walk.stuck = {
       code: 'page-down',

@@ -124,7 +124,7 @@ export async function tryTools(trying: Trying): Promise<Outcome> {
       if (!call || !trial) {
         verdicts.leaveOut(
           tool,
-          `DSH did not run it: ${clip(oneLine(call?.result ?? 'the turn ended first'), LONGEST_ANSWER)}`,
+          `DSH did not run it: ${clip(oneLine(redact(call?.result ?? 'the turn ended first')), LONGEST_ANSWER)}`,
         )
         continue
       }

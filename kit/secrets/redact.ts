@@ -4,7 +4,7 @@ import { looksSecret, type Span, spansByShape, spansOf } from './shapes.ts'
 
 export { rememberSecrets } from './known.ts'
 
-const PLACEHOLDER = /<redacted:[^<>\s]{1,200}>/g
+export const PLACEHOLDER = /<redacted:[^<>\s]{1,200}>/g
 
 /**
  * Replaces each known or recognisable secret with `<redacted:kind/name>`. Doing it twice changes nothing.
