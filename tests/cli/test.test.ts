@@ -8,7 +8,7 @@ import { BIN, CHECKOUT, dshKit, scratch } from '../support/cli.ts'
 
 test('the example passes, with a JUnit report', async () => {
   using folder = scratch()
-  const run = await testIn(join(CHECKOUT, 'examples'), ['--junit', folder.at('report.xml')])
+  const run = await testIn(join(CHECKOUT, 'examples', 'word-count'), ['--junit', folder.at('report.xml')])
   expect(run.results.map(({ status }) => status)).toEqual(['pass', 'pass', 'pass', 'pass'])
   expect(run.exitCode).toBe(0)
   expect(readFileSync(folder.at('report.xml'), 'utf8').match(/<testcase /g)).toHaveLength(4)

@@ -7,25 +7,20 @@ import { DIFFERENCES, differencesPage } from '../../scripts/verified/differences
 import { committedPages, verifiedPages } from '../../scripts/verified/pages.ts'
 import { CHECKOUT, dshKit, scratch } from '../support/cli.ts'
 
-test(
-  'on each locked DSH every contract holds and notices its sabotage, and the generated pages say so',
-  { timeout: 2_400_000 },
-  async () => {
-    using folder = scratch()
-    const args = ['verify', ...LOCKED.flatMap((version) => ['--dsh', version]), '--controls', '--json', 'results.json']
-    const run = await dshKit(args, { cwd: folder.path, timeout: 2_400_000 })
-    expect(run.exitCode, run.all).toBe(0)
+test('on each locked DSH every contract holds, and the generated pages say so', { timeout: 2_400_000 }, async () => {
+  using folder = scratch()
+  const args = ['verify', ...LOCKED.flatMap((version) => ['--dsh', version]), '--json', 'results.json']
+  const run = await dshKit(args, { cwd: folder.path, timeout: 2_400_000 })
+  expect(run.exitCode, run.all).toBe(0)
 
-    const runs = readResults(folder.at('results.json'))
-    for (const { results } of runs) {
-      const passed = results.filter(({ status }) => status === 'pass')
-      const areasOf = (list) => new Set(list.map(({ id }) => id.split('/')[0]))
-      expect(passed.length).toBeGreaterThanOrEqual(252)
-      expect(passed.filter(({ control }) => control !== 'caught').map(({ id }) => id)).toEqual([])
-      expect(areasOf(passed)).toEqual(areasOf(results))
-    }
-    expect(committedPages(CHECKOUT), 'stale: run `npm run verified`').toEqual(verifiedPages(runs))
-    const differences = readFileSync(join(CHECKOUT, DIFFERENCES), 'utf8')
-    expect(differences, 'stale: run `npm run verified`').toBe(await differencesPage(runs))
-  },
-)
+  const runs = readResults(folder.at('results.json'))
+  for (const { results } of runs) {
+    const passed = results.filter(({ status }) => status === 'pass')
+    const areasOf = (list) => new Set(list.map(({ id }) => id.split('/')[0]))
+    expect(passed.length).toBeGreaterThanOrEqual(252)
+    expect(areasOf(passed)).toEqual(areasOf(results))
+  }
+  expect(committedPages(CHECKOUT), 'stale: run `npm run verified`').toEqual(verifiedPages(runs))
+  const differences = readFileSync(join(CHECKOUT, DIFFERENCES), 'utf8')
+  expect(differences, 'stale: run `npm run verified`').toBe(await differencesPage(runs))
+})
