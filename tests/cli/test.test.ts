@@ -6,12 +6,21 @@ import { expect, test } from 'vitest'
 import { fileOf, PROBE, probing, testIn } from '../kit/testing/scenario-run.ts'
 import { BIN, CHECKOUT, dshKit, scratch } from '../support/cli.ts'
 
-test('the example passes, with a JUnit report', async () => {
+test('the example passes on both releases that it lists, with a JUnit report', async () => {
   using folder = scratch()
-  const run = await testIn(join(CHECKOUT, 'examples', 'word-count'), ['--junit', folder.at('report.xml')])
-  expect(run.results.map(({ status }) => status)).toEqual(['pass', 'pass', 'pass', 'pass'])
+  const args = ['test', '--json', '-', '--timeout', '150', '--junit', folder.at('report.xml')]
+  const run = await dshKit(args, { cwd: join(CHECKOUT, 'examples', 'word-count') })
+  const outcomes = JSON.parse(run.stdout).runs.map(({ runtime, results }) => [
+    runtime.version,
+    results.map(({ status }) => status),
+  ])
+  const passes = ['pass', 'pass', 'pass', 'pass']
+  expect(outcomes).toEqual([
+    ['0.2.1-rc.2', passes],
+    ['0.1.0-rc.8', passes],
+  ])
   expect(run.exitCode).toBe(0)
-  expect(readFileSync(folder.at('report.xml'), 'utf8').match(/<testcase /g)).toHaveLength(4)
+  expect(readFileSync(folder.at('report.xml'), 'utf8').match(/<testcase /g)).toHaveLength(8)
 })
 
 test.for([
