@@ -12,6 +12,8 @@ import { kitRow, type Release, SERVER_MODULES, serverRow, withNeeds } from '../h
 import { type Patch, patchText } from '../home/patch.ts'
 import { stockRows } from '../home/stock-rows.ts'
 import type { Adapter } from '../lines/adapters.ts'
+import { defaults } from '../../process/defaults.ts'
+import { chooseDsh } from '../../runtimes/choose.ts'
 import { resolveRuntime } from '../../runtimes/resolve.ts'
 import type { SdkModule } from './sdk-client.ts'
 import { sdkOptions } from './sdk-options.ts'
@@ -68,7 +70,9 @@ export interface SdkLaunch {
  */
 export async function sdkLaunch(options: SdkLaunchOptions): Promise<SdkLaunch> {
   if (!options.dshHome) throw new InputError('sdkLaunch needs `dshHome`: a folder for this program alone.')
-  const runtime = await resolveRuntime(options.dsh)
+  // A program is started from any folder, and keeps the DSH that its own project names.
+  const wanted = options.dsh ?? defaults().runtime ?? chooseDsh({ stance: 'stored', from: process.argv[1] }).dsh
+  const runtime = await resolveRuntime(wanted)
   const line = await lineOf(runtime)
   const { profile = 'sdk', wire = line.stockWire, maxTokens, requestTimeoutMs } = options
   const home = new Folder(resolve(options.dshHome))

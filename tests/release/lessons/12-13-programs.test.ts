@@ -187,7 +187,7 @@ describe('the adapter', () => {
     const ended = await start(['--tenant', 'a', '--timeout', '60'], {
       input: cases.map(([line]) => `${line}\r\n\r\n`).join(''),
     })
-    expect(answers(ended).slice(1).map(gist)).toEqual(cases.map(([, expected]) => expected))
+    expect(answers(ended).slice(1).map(gist), ended.stderr).toEqual(cases.map(([, expected]) => expected))
     expect([ended.exitCode, ended.stdout]).toEqual([1, expect.stringContaining('"error":"AUTH: ')])
   })
 
