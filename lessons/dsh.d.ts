@@ -504,3 +504,29 @@ declare module '@deepseek-ai/dsh-webhook' {
 }
 
 declare module '@deepseek-ai/dsh-webhook-github' {}
+
+// Not DSH's own, but the course takes it from the wheel, which drops its types too.
+declare module '@agentclientprotocol/sdk' {
+  export const PROTOCOL_VERSION: number
+
+  export type Content = { type: 'text'; text: string } | { type: 'image' | 'audio' | 'resource' | 'resource_link' }
+  export type Update =
+    | { sessionUpdate: 'agent_message_chunk' | 'agent_thought_chunk' | 'user_message_chunk'; content: Content }
+    | { sessionUpdate: 'tool_call' | 'tool_call_update' | 'plan' | 'usage_update' }
+  export type Outcome = { outcome: 'cancelled' } | { outcome: 'selected'; optionId: string }
+  export type Stream = { writable: WritableStream; readable: ReadableStream }
+
+  export interface Client {
+    sessionUpdate(notice: { sessionId: string; update: Update }): Promise<void>
+    requestPermission(request: { options: { optionId: string; kind: string }[] }): Promise<{ outcome: Outcome }>
+  }
+
+  export function ndJsonStream(output: WritableStream<Uint8Array>, input: ReadableStream<Uint8Array>): Stream
+
+  export class ClientSideConnection {
+    constructor(toClient: () => Client, stream: Stream)
+    initialize(request: { protocolVersion: number; clientCapabilities: object }): Promise<{ protocolVersion: number }>
+    newSession(request: { cwd: string; mcpServers: object[] }): Promise<{ sessionId: string }>
+    prompt(request: { sessionId: string; prompt: Content[] }): Promise<{ stopReason: string }>
+  }
+}

@@ -8,8 +8,8 @@ import { DSH_PACKAGE, findPackage, SCOPE } from '../../runtimes/packages.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import { writeText } from '../../../files/files.ts'
 
-const FROM_KIT = ['msw', 'zx', 'yaml', 'zod']
-const FROM_RUNTIME = ['@agentclientprotocol/sdk', '@types/node']
+const FROM_KIT = ['@types/node', 'msw', 'zx', 'yaml', 'zod']
+const FROM_RUNTIME = ['@agentclientprotocol/sdk']
 
 /** The package that stands for the running kit, inside node_modules. */
 const FRONT = '.dsh-kit'

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 import { callTool, openDsh } from '../../../index.ts'
 import { lessonIds } from '../../../kit/learn/catalogue.ts'
 import { LESSONS } from '../../../kit/learn/edition.ts'
+import { resolveRuntime } from '../../../kit/runtimes/resolve.ts'
 import { CHECKOUT } from '../../support/cli.ts'
 import { newCourse } from '../../support/lessons.ts'
 
@@ -59,8 +60,11 @@ export function apply(ctx, { exported, paths, events }) {
 }`
 
 test('each export, service, method and event of dsh.d.ts and plugin-api.md exists in the running DSH', async () => {
+  const runtime = await resolveRuntime('0.2.1-rc.2')
+  // A plugin finds only DSH's own packages by name.
+  const asImport = (name) => (name.startsWith('@deepseek-ai/') ? name : runtime.resolve(name))
   const exported = TYPES.split(/^declare module /m).flatMap((block) =>
-    all(block, /^ {2}export (?:function|class) (\w+)/gm).map(([name]) => [/^'(.*?)'/.exec(block)[1], name]),
+    all(block, /^ {2}export (?:function|class) (\w+)/gm).map(([name]) => [asImport(/^'(.*?)'/.exec(block)[1]), name]),
   )
   const services = all(TYPES, /interface Context \{\n {6}(\w+): (\w+)\n/g)
   const holders = [
