@@ -7,13 +7,14 @@ import { showRange } from '../runtimes/range.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import type { Finding } from './finding.ts'
 import { placeOfText } from './places.ts'
+import { byteOrderMark } from './row-failure.ts'
 
 export function diagnoseRefusal(row: RowState, { boot }: Ending, { version }: Runtime): Finding {
   const file = fileOfRow(row, boot)
   const manifest = file && manifestAbove(file)
   const [range = ''] = Object.values(row.ranges ?? {})
   return {
-    ...refusalOf(row.id, row.ranges, version, row.error),
+    ...(byteOrderMark(row.id, row.error ?? '') ?? refusalOf(row.id, row.ranges, version, row.error)),
     place: manifest && placeOfText(manifest, JSON.stringify(range)),
     row: row.id,
   }

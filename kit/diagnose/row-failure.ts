@@ -27,7 +27,7 @@ export function diagnoseRow(row: RowState, ending: Ending, runtime: Runtime): Fi
   const failure = { id, name, error, trace, file: fileOfRow(row, ending.boot) }
   const finding = diagnoseMessage(error, ending) ??
     missingModule(failure) ??
-    byteOrderMark(failure) ??
+    byteOrderMark(id, error + trace) ??
     badModule(failure) ??
     syntaxError(failure, ending, runtime) ??
     badConfig(failure) ?? {
@@ -78,8 +78,8 @@ function cureForPackage(name: string, importer: string | undefined): string {
     : 'List it under "dependencies" in package.json, and install it. Users get neither dev nor peer dependencies.'
 }
 
-function byteOrderMark({ id, error, trace }: Failure): Finding | undefined {
-  if (!(error + trace).includes("Unexpected token '\uFEFF'")) return undefined
+export function byteOrderMark(id: string, complaint: string): Finding | undefined {
+  if (!complaint.includes("Unexpected token '\uFEFF'")) return undefined
   return {
     code: 'byte-order-mark',
     cause: `The row "${id}" cannot read a JSON file that starts with a byte order mark, most often a plugin's package.json.`,

@@ -120,6 +120,14 @@ const bundle = definePart({
     const dsh = await open({ profile: 'bare', aids: false, model: [say('Done.')] })
     // With "file:", pnpm installs just the files that it would pack.
     const added = await dsh.cli(['plugin', '--profile', 'bare', 'add', `file:${file('stopwatch')}`, ...NO_NETWORK])
+    const packed = step('packed', 'A package holds only what "files" in its package.json lists.')
+    // DSH reads the patch of a bundle as it installs it, and takes the package back if the file is not there.
+    const [, unpacked] = /failed to read overlay .*\/node_modules\/(.*?): Error: ENOENT/.exec(added.stderr) ?? []
+    if (unpacked) {
+      step('declared').holds(true, 'DSH looks for its patch', unpacked)
+      packed.holds(false, `${unpacked} is installed`, 'DSH did not find it, and refused the package')
+      return
+    }
     if (added.exit !== 0) throw new Error(`"dsh plugin add" failed:\n${`${added.stdout}\n${added.stderr}`.trim()}`)
 
     const profile = JSON.parse(dsh.home.read('profiles/bare/package.json') ?? '{}')
@@ -129,7 +137,7 @@ const bundle = definePart({
     if (!step('declared', advice).includes(bundles, name, `${name} among the profile's bundles`)) return
     const installed = `profiles/bare/node_modules/${name}`
     const { patch } = JSON.parse(dsh.home.read(`${installed}/package.json`) ?? '{}').dsh.bundle
-    const isPacked = step('packed', 'A package holds only what "files" in its package.json lists.').holds(
+    const isPacked = packed.holds(
       dsh.home.has(`${installed}/${patch}`),
       `${patch} is installed`,
       readdirSync(dsh.home.at(installed)),

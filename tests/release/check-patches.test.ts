@@ -5,7 +5,7 @@ import { packageOf, plugin } from '../kit/check/plugins.ts'
 import { dshKit, scratch } from '../support/cli.ts'
 import { BUNDLES } from '../../kit/harness/home/stock-rows.ts'
 
-const runtime = await resolveRuntime()
+const runtime = await resolveRuntime('0.2.1-rc.2')
 
 test.each(BUNDLES)('doctor finds nothing in the patch of %s', async (bundle) => {
   const { exitCode, stdout } = await dshKit(['doctor', join(runtime.package(bundle).folder, 'cordis.patch.yml')])
@@ -19,8 +19,8 @@ test.each([
   ['a config given twice', '- id: tools\n  config: {}\n- id: tools\n  config: {}', /^p.yml:3\n.*"tools" is repeated/],
   [
     'a value of the wrong type',
-    '- id: system-prompt\n  config: { persona: [] }',
-    /^p.yml:1\n.*persona expected string/,
+    '- id: system-prompt\n  config: { personaPrefix: [] }',
+    /^p.yml:1\n.*personaPrefix expected string/,
   ],
   ['a misspelt package', "- insert: [{ id: a, name: '@deepseek-ai/dsh-shedule' }]", /Did you mean ".*dsh-schedule"/],
   ['an insert into a plain row', '- id: tools\n  insert: []', /"tools" is no group/],
@@ -33,10 +33,10 @@ test.each([
   expect(exitCode).toBe(1)
 })
 
-test('doctor names a BOM in package.json, which stops DSH', async () => {
+test.for(['0.2.1-rc.2', '0.1.0-rc.8'])('doctor names a BOM in package.json, which DSH %s cannot read', async (dsh) => {
   const files = packageOf(plugin(''))
   using folder = scratch({ ...files, 'demo/package.json': `\uFEFF${JSON.stringify(files['demo/package.json'])}` })
-  const { exitCode, stdout } = await dshKit(['doctor'], { cwd: folder.at('demo') })
+  const { exitCode, stdout } = await dshKit(['doctor', '--dsh', dsh], { cwd: folder.at('demo') })
   expect(stdout).toContain('byte order mark')
   expect(exitCode).toBe(1)
 })
