@@ -41,8 +41,9 @@ export function stackOf(release: Release, files: YamlFile[], wanted: string | un
   const inProfile = files.find(profileBundles)
   const bundles = (inProfile && profileBundles(inProfile)) ?? []
   const fitting = STOCK_PROFILES.find((name) => {
-    const app = stockLayers(release, name).at(-1)
-    return app && (bundles.includes(app.bundle ?? '') || files.some((file) => isCopyOf(app, file)))
+    const stock = stockLayers(release, name)
+    const app = stock.filter(({ bundle }) => bundle === stock.at(-1)?.bundle)
+    return bundles.includes(app[0]?.bundle ?? '') || files.some((file) => originalOf(file, app))
   })
   const profile = wanted ?? fitting ?? (inProfile ? 'base' : 'headless')
 
@@ -54,7 +55,7 @@ export function stackOf(release: Release, files: YamlFile[], wanted: string | un
     ...installed.map((layer) => ({ ...layer, stock: false })),
   ]
   // A patch that the profile applies already is examined in that place, and not applied again.
-  const given = below.map((layer) => files.find((file) => isCopyOf(layer, file)))
+  const given = below.map((layer) => files.find((file) => originalOf(file, below) === layer))
   const layers = [
     ...below.map((layer, index) => ({ ...layer, file: given[index] ?? layer.file, examined: Boolean(given[index]) })),
     ...files.filter((file) => !given.includes(file)).map((file) => ({ file, stock: false, examined: true })),
@@ -67,6 +68,11 @@ export function firstExamined({ layers }: Stack): string {
   return shownPath(layers.find(({ examined }) => examined)?.file.path ?? '.')
 }
 
-function isCopyOf({ file, bundle }: Layer, other: YamlFile): boolean {
-  return isDeepStrictEqual(file.data, other.data) || readPackage(dirname(other.path))?.manifest.name === bundle
+/** The one layer that this file is a copy of. A bundle may have several, and an edited copy stands for the first. */
+function originalOf({ data, path }: YamlFile, layers: Layer[]): Layer | undefined {
+  const name = readPackage(dirname(path))?.manifest.name
+  return (
+    layers.find(({ file }) => isDeepStrictEqual(file.data, data)) ??
+    layers.find(({ bundle }) => name && bundle === name)
+  )
 }
