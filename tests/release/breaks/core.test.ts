@@ -1,10 +1,6 @@
-import { beforeAll, describe, expect, test } from 'vitest'
-import { copyOfRuntime } from '../../support/broken-runtime.ts'
-import { dshKit } from '../../support/cli.ts'
+import { testSlips } from '../../support/slips.ts'
 
-// Each slip leaves DSH booting and answering: [contract, the check that must fail, package, code, what replaces it].
-// A runtime gets all of its slips at once, so no two of them may touch the same check.
-const slips = {
+testSlips({
   '0.2.1-rc.2': [
     ['composition/groups', 'newcomer', 'dsh-app-boot', 'target.config.push(...insert);', ''],
     ['composition/version-ranges', 'loaded', 'dsh-app-boot', 'range.trim() !== "" && ', ''],
@@ -83,27 +79,4 @@ const slips = {
     ],
     ['hooks/deny-outranks-allow', 'not-run', 'dsh-hook-protocol', 'if (r > maxRank) maxRank = r;', 'maxRank = r;'],
   ],
-}
-
-describe.for(Object.entries(slips))('slips in the code of DSH %s', ([version, planted]) => {
-  let run, results
-
-  beforeAll(async () => {
-    using copy = await copyOfRuntime(version)
-    for (const [, , name, from, to] of planted) copy.edit({ file: `${name}/lib/index.js`, from, to })
-    const ids = planted.map(([id]) => id)
-    run = await dshKit(['verify', ...ids, 'tools/render', '--dsh', copy.path, '--json', '-'], { timeout: 600_000 })
-    results = new Map(JSON.parse(run.stdout || '{"results":[]}').results.map((result) => [result.id, result]))
-  })
-
-  test('the run fails, and a contract that no slip touches still passes', () => {
-    expect(run.exitCode, run.stderr).toBe(1)
-    expect(results.get('tools/render').status).toBe('pass')
-  })
-
-  test.for(planted)('%s fails its check %s', ([id, name]) => {
-    const { error, evidence } = results.get(id)
-    expect(error).toBeUndefined()
-    expect(evidence.filter(({ ok }) => !ok).map((check) => check.name)).toContain(name)
-  })
 })
