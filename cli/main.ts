@@ -1,9 +1,7 @@
-import { Command, CommanderError } from 'commander'
+import { Command } from 'commander'
 import { KIT_VERSION } from '../files/kit-files.ts'
-import { EnvironmentError, InputError } from '../files/errors.ts'
-import { guardOutput } from '../kit/process/output.ts'
 import { resolveOwnName } from '../kit/runner/own-name.ts'
-import { redact } from '../kit/secrets/redact.ts'
+import { runCommand } from './exit.ts'
 
 /** A command's module is loaded only when it runs. Its `define` adds the arguments, an example and the action. */
 interface CommandModule {
@@ -41,18 +39,4 @@ async function main(args: string[]): Promise<void> {
   await program.parseAsync(args, { from: 'user' })
 }
 
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
-  const expected = error instanceof InputError || error instanceof EnvironmentError
-  const text = expected ? error.message : error instanceof Error ? error.stack : error
-  console.error(redact(`dsh-kit: ${String(text)}`))
-  return error instanceof InputError ? 2 : 3
-}
-
-guardOutput((stream, { message }) => {
-  if (stream === 'stdout') console.error(`dsh-kit: cannot write all of the output: ${message}`)
-  process.once('exit', (code) => void (process.exitCode = code || 3))
-})
-await main(process.argv.slice(2)).catch((error: unknown) => {
-  process.exitCode = exitCodeFor(error)
-})
+await runCommand(() => main(process.argv.slice(2)))

@@ -21,6 +21,7 @@ import {
   startProgress,
   writeReports,
 } from './reporting.ts'
+import { parseShard } from './shard-option.ts'
 
 interface VerifyOptions extends MatrixOptions, ReportOptions {
   require?: string[]
@@ -165,10 +166,4 @@ function parseList(text: string, earlier: string[] = []): string[] {
 function parseRepeat(text: string): number {
   if (/^[1-9]\d*$/.test(text) && Number(text) <= MOST_REPEATS) return Number(text)
   throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_REPEATS}.`)
-}
-
-function parseShard(text: string): Shard {
-  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
-  if (index >= 1 && index <= count) return { index, count }
-  throw new InvalidArgumentError('Give it as i/n with i from 1 to n, such as 1/3.')
 }

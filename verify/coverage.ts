@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { basename, dirname, relative, sep } from 'node:path'
 import { isFunction, keyOf, lineFinder, nameOf, type Node, parse, walk } from '../files/syntax.ts'
-import { readCounts } from '../kit/harness/functions-run.ts'
+import { readFileRuns } from '../kit/harness/functions-run.ts'
 import { withDefaults } from '../kit/process/defaults.ts'
 import { tempFolder } from '../kit/process/temp.ts'
 import { type InstalledPackage, readPackage } from '../kit/runtimes/packages.ts'
@@ -35,10 +35,21 @@ export async function withCoverage<Value>(runtime: Runtime, work: () => Promise<
   const notes = tempFolder('functions')
   try {
     const value = await withDefaults({ functionsFolder: notes.path }, work)
-    return [value, coverageOf(runtime, readCounts(notes.path))]
+    return [value, coverageOf(runtime, functionsRun(notes.path))]
   } finally {
     notes.remove()
   }
+}
+
+/** By file, the start and end of each function that ran in any process, as `start-end`. */
+function functionsRun(folder: string): Map<string, Set<string>> {
+  const ran = new Map<string, Set<string>>()
+  for (const [file, functions] of readFileRuns(folder)) {
+    const known = ran.get(file) ?? new Set()
+    for (const [whole] of functions) if (whole?.[2]) known.add(`${whole[0]}-${whole[1]}`)
+    ran.set(file, known)
+  }
+  return ran
 }
 
 function coverageOf({ version, shipped }: Runtime, ran: Map<string, Set<string>>): Coverage {
@@ -68,7 +79,7 @@ function coverageOf({ version, shipped }: Runtime, ran: Map<string, Set<string>>
   }
 }
 
-function packageOf(folder: string): InstalledPackage | undefined {
+export function packageOf(folder: string): InstalledPackage | undefined {
   const found = readPackage(folder)
   if (found?.manifest.name) return found
   return dirname(folder) === folder || basename(folder) === 'node_modules' ? undefined : packageOf(dirname(folder))

@@ -32,16 +32,10 @@ export async function askForCounts(pids: () => number[]): Promise<void> {
   )
 }
 
-/** By file, the start and end of each function that ran in any process, as `start-end`. */
-export function readCounts(folder: string): Map<string, Set<string>> {
-  const ran = new Map<string, Set<string>>()
-  for (const notes of globSync('*.jsonl', { cwd: folder, absolute: true })) {
-    const lines = readFileSync(notes, 'utf8').split('\n').slice(0, -1)
-    for (const [file, ranges] of lines.flatMap((line): FileRun[] => JSON.parse(line))) {
-      const known = ran.get(file) ?? new Set()
-      for (const range of ranges) known.add(range.join('-'))
-      ran.set(file, known)
-    }
-  }
-  return ran
+export type { FileRun }
+
+/** What the processes noted. A file comes once for each time that one of them did. */
+export function* readFileRuns(folder: string): Generator<FileRun> {
+  for (const notes of globSync('*.jsonl', { cwd: folder, absolute: true }))
+    for (const line of readFileSync(notes, 'utf8').split('\n').slice(0, -1)) yield* JSON.parse(line) as FileRun[]
 }

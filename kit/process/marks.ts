@@ -15,7 +15,7 @@ const PRLIMIT = '/usr/bin/prlimit'
 const MARKED_LIMITS = /^Max (?:file locks|realtime timeout) +(\S+) +(\S+)/gm
 const DIGITS = 9
 
-let canMark: boolean | undefined
+let hasFreeLimits: boolean | undefined
 
 /**
  * A child can clear its environment and leave its group and its parent, but it keeps its resource limits. So on Linux the
@@ -43,9 +43,12 @@ export function limitsName(owner: string): (limits: string) => boolean {
     )
 }
 
+export function canMark(): boolean {
+  return (hasFreeLimits ??= existsSync(PRLIMIT) && existsSync('/proc/self/limits') && hardLimitsAreFree())
+}
+
 function withLimits(plan: Command, locks: string, realtime: string): Command {
-  canMark ??= existsSync(PRLIMIT) && existsSync('/proc/self/limits') && hardLimitsAreFree()
-  if (!canMark) return plan
+  if (!canMark()) return plan
   return {
     ...plan,
     command: PRLIMIT,

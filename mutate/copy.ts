@@ -1,0 +1,59 @@
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import { execa } from 'execa'
+import { lineOf } from '../kit/harness/survey/line.ts'
+import { STOCK_PROFILES, surveyStock } from '../kit/harness/survey/stock.ts'
+import { withDefaults } from '../kit/process/defaults.ts'
+import { type TempFolder, tempFolder } from '../kit/process/temp.ts'
+import { resolveRuntime } from '../kit/runtimes/resolve.ts'
+import type { Runtime } from '../kit/runtimes/runtime.ts'
+import { changed } from './changes.ts'
+import type { Probe } from './probes.ts'
+import type { Mutant } from './sample.ts'
+
+const OWN_SIGNALS = `\nimport ${JSON.stringify(import.meta.resolve('./own-signals.ts'))}\n`
+
+/** A copy of an installed runtime, made of hard links, that holds some mutants for the time of one probe. */
+export class Copy {
+  readonly #original: Runtime
+  readonly #folder: TempFolder
+  readonly #root: string
+  readonly #location: string
+
+  private constructor(original: Runtime) {
+    const install = dirname(original.root)
+    this.#original = original
+    this.#folder = tempFolder('.copy', dirname(install))
+    this.#root = join(this.#folder.path, relative(install, original.root))
+    this.#location = join(this.#folder.path, relative(install, original.folder))
+  }
+
+  static async of(original: Runtime): Promise<Copy> {
+    const copy = new Copy(original)
+    await execa('cp', ['-al', `${dirname(original.root)}/.`, copy.#folder.path])
+    // How to drive it and which rows it leaves out anyway are observed once, and must not be learnt from a mutant.
+    const runtime = await resolveRuntime(copy.#location)
+    await lineOf(runtime)
+    for (const profile of STOCK_PROFILES) await surveyStock(runtime, profile)
+    return copy
+  }
+
+  async run(probe: Probe, mutants: Mutant[]): Promise<string | undefined> {
+    const byFile = Map.groupBy(mutants, ({ file }) => file)
+    for (const [file, changes] of byFile) {
+      const text = changed(readFileSync(join(this.#original.root, file), 'utf8'), changes)
+      // Writing through the link would change the original too.
+      rmSync(join(this.#root, file))
+      writeFileSync(join(this.#root, file), text + OWN_SIGNALS)
+    }
+    try {
+      return await withDefaults({ runtime: this.#location }, probe.run)
+    } finally {
+      for (const file of byFile.keys()) cpSync(join(this.#original.root, file), join(this.#root, file))
+    }
+  }
+
+  remove(): void {
+    this.#folder.remove()
+  }
+}

@@ -1,0 +1,28 @@
+import { hash } from 'node:crypto'
+import { type Change, overlap } from './changes.ts'
+
+export interface Mutant extends Change {
+  /** Its place in the list of all changes that can be made to the runtime. */
+  index: number
+  package: string
+  /** From the runtime's root. */
+  file: string
+}
+
+/**
+ * A package's share grows with the square root of its size, so the few large ones do not take the whole sample.
+ * Whether the code ever runs plays no part. A larger sample of one seed starts with the smaller one.
+ */
+export function sampleOf(all: Mutant[], seed: string, count: number): Mutant[] {
+  const byPackage = Map.groupBy(all, (mutant) => mutant.package)
+  const drawn = all.map((mutant) => {
+    const chance = (hash('sha256', `${seed} ${mutant.index}`, 'buffer').readUInt32BE() + 1) / 2 ** 32
+    return { mutant, turn: -Math.log(chance) * Math.sqrt(byPackage.get(mutant.package)?.length ?? 1) }
+  })
+  const sample: Mutant[] = []
+  for (const { mutant } of drawn.toSorted((a, b) => a.turn - b.turn)) {
+    if (sample.length === count) break
+    if (!sample.some((other) => other.file === mutant.file && overlap(other, mutant))) sample.push(mutant)
+  }
+  return sample
+}
