@@ -35,14 +35,23 @@ export class Ahead {
   /** Lets it go as this command, if nothing but the arguments and the kit's settings differ. */
   take(command: Command, options: ChildOptions): Child | undefined {
     if (!this.child.running || !isDeepStrictEqual(likenessOf(command, options), this.#likeness)) return undefined
-    const release: Release = { args: command.args.slice(1), settingsFile: command.env.DSH_KIT_SETTINGS ?? '' }
+    const release: Release = {
+      args: command.args.slice(scriptAt(command) + 1),
+      settingsFile: command.env.DSH_KIT_SETTINGS ?? '',
+    }
     this.#options.label = options.label
     renameSync(this.#folder.write('kit/gate.part', JSON.stringify(release)), this.#folder.at('kit/gate.json'))
     return this.child
   }
 }
 
-function likenessOf({ command, args: [script], cwd, env }: Command, { stdin, ipc, timeoutMs }: ChildOptions): unknown {
+/** Node's own flags come before it. */
+function scriptAt({ args }: Command): number {
+  return args.findIndex((word) => !word.startsWith('-'))
+}
+
+function likenessOf(plan: Command, { stdin, ipc, timeoutMs }: ChildOptions): unknown {
+  const { command, args, cwd, env } = plan
   const { DSH_KIT_SETTINGS: _settings, [OWNER_VARIABLE]: _owner, ...others } = env
-  return [command, script, cwd, others, stdin, Boolean(ipc), timeoutMs]
+  return [command, args.slice(0, scriptAt(plan) + 1), cwd, others, stdin, Boolean(ipc), timeoutMs]
 }

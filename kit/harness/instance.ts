@@ -28,10 +28,11 @@ import { mountPlugins } from './home/plugins.ts'
 import { BUNDLES, findStockRow, rowsOf } from './home/stock-rows.ts'
 import { askForCounts, withCounting } from './functions-run.ts'
 import { defaults } from '../process/defaults.ts'
-import { addOnHook } from './home/add-ons.ts'
+import { addOnSettings } from './home/add-ons.ts'
 import { listAsBundles } from './home/as-bundles.ts'
 import type { Boot } from './boot/layers.ts'
 import { rememberLaunch } from './home/launch-secrets.ts'
+import { preloadEnvironment, quickened } from './node-options.ts'
 import { Ahead } from './ahead.ts'
 
 /** Notes what users' code registers, throws and logs. A launch with `plugins` has it; give it to any other in `imports`. */
@@ -169,20 +170,14 @@ export class Instance {
       aids: launch.aids ?? true,
       subjects: [],
       exitGuard: launch.exitGuard ?? true,
-      imports: [
-        addOnHook(runtime, this.addOnLog, { findsThem: launch.aids }),
-        ...(launch.imports ?? []).map((file) => pathToFileURL(file).href),
-      ],
+      addOns: addOnSettings(runtime, this.addOnLog, { findsThem: launch.aids }),
+      imports: (launch.imports ?? []).map((file) => pathToFileURL(file).href),
       reportFile,
       ...extra,
     }
-    const preload = `--import=${pathToFileURL(kitModule('kit/in-dsh/preload')).href}`
     const env = {
       ...this.environment(launch, name),
-      NODE_OPTIONS: [launch.env?.NODE_OPTIONS, '--disable-warning=MODULE_TYPELESS_PACKAGE_JSON', preload]
-        .filter(Boolean)
-        .join(' '),
-      NODE_COMPILE_CACHE: compileCacheDir(),
+      ...preloadEnvironment(launch.env?.NODE_OPTIONS),
       DSH_KIT_SETTINGS: this.root.write(`kit/${name}.json`, JSON.stringify(settings)),
     }
     const cwd = resolve(this.workspace.path, launch.cwd ?? '.')
@@ -257,9 +252,10 @@ export class Instance {
 
   spawn(plan: Pick<Plan, 'command' | 'label' | 'timeoutMs'>, options: Pick<ChildOptions, 'stdin' | 'ipc'> = {}): Child {
     const all = { label: plan.label, timeoutMs: plan.timeoutMs, ...options }
-    const taken = this.#ahead?.take(plan.command, all)
+    const command = quickened(plan.command)
+    const taken = this.#ahead?.take(command, all)
     if (taken) this.#ahead = undefined
-    const child = taken ?? new Child(plan.command, all)
+    const child = taken ?? new Child(command, all)
     this.#children.push(child)
     return child
   }
@@ -269,7 +265,7 @@ export class Instance {
     if (this.runtime.wrapper) return
     const { command, label, timeoutMs } = this.plan([], launch)
     this.plans.pop()
-    this.#ahead = new Ahead(command, { label, timeoutMs, ipc }, modules, this.root)
+    this.#ahead = new Ahead(quickened(command), { label, timeoutMs, ipc }, modules, this.root)
     this.#children.push(this.#ahead.child)
   }
 

@@ -1,5 +1,4 @@
 // Lets a row name an add-on that stands beside DSH, fits it with its shims, and logs both.
-// Its settings are in its URL, so that `--import` alone loads it into any DSH process.
 import { appendFileSync } from 'node:fs'
 import module, { type ResolveFnOutput, type ResolveHookContext } from 'node:module'
 import { type Shim, SHIMS } from './shims.ts'
@@ -22,25 +21,22 @@ export interface AddOnUse {
 
 type Next = (specifier: string, context?: Partial<ResolveHookContext>) => ResolveFnOutput
 
-const { anchor, folders, borrowed, log }: AddOnSettings = JSON.parse(
-  new URL(import.meta.url).searchParams.get('settings') ?? '',
-)
+let settings: AddOnSettings
 
-// What DSH itself starts must not load this again.
-if (process.env.NODE_OPTIONS?.includes(import.meta.url))
-  process.env.NODE_OPTIONS = process.env.NODE_OPTIONS.replace(`--import=${import.meta.url}`, '').trim()
-
-module.registerHooks({ resolve })
+export function mountAddOns(given: AddOnSettings): void {
+  settings = given
+  module.registerHooks({ resolve })
+}
 
 function resolve(specifier: string, context: ResolveHookContext, next: Next): ResolveFnOutput {
   if (!specifier.startsWith('@deepseek-ai/')) return next(specifier, context)
   const importer = addOnAt(context.parentURL)
-  const isAddOn = specifier.split('/', 2).join('/') in folders
+  const isAddOn = specifier.split('/', 2).join('/') in settings.folders
   const found = isAddOn ? findAddOn(specifier, context, next) : next(specifier, context)
   const name = addOnAt(found.url)
   if (name) use({ name })
   const shim = SHIMS.find(({ replaces }) => replaces.module === specifier)
-  const owner = shim?.addOns.find((one) => borrowed.includes(one) && (one === importer || one === name))
+  const owner = shim?.addOns.find((one) => settings.borrowed.includes(one) && (one === importer || one === name))
   if (!shim || !owner || [...context.conditions].includes('require')) return found
   return { url: wrapped(found.url, shim, owner), shortCircuit: true }
 }
@@ -50,13 +46,13 @@ function findAddOn(specifier: string, context: ResolveHookContext, next: Next): 
   try {
     return next(specifier, context)
   } catch (error) {
-    if (!anchor) throw error
-    return next(specifier, { ...context, parentURL: anchor })
+    if (!settings.anchor) throw error
+    return next(specifier, { ...context, parentURL: settings.anchor })
   }
 }
 
 function addOnAt(url = ''): string | undefined {
-  return Object.entries(folders).find(([, folder]) => url.startsWith(folder))?.[0]
+  return Object.entries(settings.folders).find(([, folder]) => url.startsWith(folder))?.[0]
 }
 
 /** A module like the real one, but for the export that the shim replaces. */
@@ -71,10 +67,10 @@ function wrapped(url: string, shim: Shim, name: string): string {
 /** For the modules that `wrapped` makes. */
 export function fit(index: number, name: string, real: Record<string, never>): unknown {
   const { words, replaces, make } = SHIMS[index] as Shim
-  const load = module.createRequire(folders[name] as string)
+  const load = module.createRequire(settings.folders[name] as string)
   return make(real[replaces.exports[0]] as never, () => use({ name, shim: words }), load)
 }
 
 function use(entry: AddOnUse): void {
-  if (log) appendFileSync(log, `${JSON.stringify(entry)}\n`)
+  if (settings.log) appendFileSync(settings.log, `${JSON.stringify(entry)}\n`)
 }

@@ -1,6 +1,7 @@
 // Loaded with --import, before DSH's own first line.
 import { existsSync, realpathSync } from 'node:fs'
 import { isMainThread } from 'node:worker_threads'
+import { mountAddOns } from './add-ons.ts'
 import { addLayers } from './command-line.ts'
 import { guardExit } from './exit-guard.ts'
 import { installResolveHook } from './resolve-hook.ts'
@@ -13,12 +14,14 @@ if (isMainThread && existsSync(script) && realpathSync(script) === settings.bin)
   process.env.NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(`--import=${import.meta.url}`, '').trim()
   if (!process.env.NODE_OPTIONS) delete process.env.NODE_OPTIONS
   delete process.env.NODE_COMPILE_CACHE
+  if (process.execArgv[0]?.startsWith('--snapshot-blob=')) process.execArgv.length = 0
 
   report({ type: 'started', pid: process.pid })
   installResolveHook()
   noteRefusals()
   addLayers(process.argv)
   if (settings.exitGuard) guardExit()
+  mountAddOns(settings.addOns)
   for (const url of settings.imports) await import(url)
 }
 

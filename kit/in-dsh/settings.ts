@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs'
+import type { AddOnSettings } from './add-ons.ts'
 import type { WiderSighting } from './sightings.ts'
 
 /** What the kit tells the code that it loads into one DSH process. */
@@ -20,6 +21,7 @@ export interface Settings {
   standIn?: { missing: string[]; profiles: string[]; patch: string }
   /** False: a process that does not end by itself is left running. */
   exitGuard: boolean
+  addOns: AddOnSettings
   /** Further modules to load before DSH starts, as file URLs. */
   imports: string[]
   reportFile: string

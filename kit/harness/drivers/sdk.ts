@@ -5,6 +5,7 @@ import { TimeoutError, within } from '../../process/deadline.ts'
 import { ProcessError } from '../../process/errors.ts'
 import { marked } from '../../process/marks.ts'
 import { killOwned, OWNER_VARIABLE } from '../../process/sweep.ts'
+import { quickened } from '../node-options.ts'
 import { observe, type Run } from '../run.ts'
 import type { DeepSeekHarness, SdkModule, SdkResult } from './sdk-client.ts'
 import { sdkOptions } from './sdk-options.ts'
@@ -38,7 +39,7 @@ export async function startSdk(instance: Instance, launch: Launch): Promise<SdkD
   logUse(runtime, instance.addOnLog, SDK_CLIENT)
   const options = sdkOptions(runtime, {
     ...composition,
-    command: marked(command),
+    command: marked(quickened(command)),
     selection: adapterFor(instance.line, launch).selection,
   })
   const harness = new module.DeepSeekHarness(options.harness)

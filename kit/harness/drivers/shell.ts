@@ -2,6 +2,7 @@ import { KIT_PROFILES } from '../home/kit-layer.ts'
 import type { Instance } from '../instance.ts'
 import type { Launch } from '../home/options.ts'
 import { KIT_BIN } from '../../../files/kit-files.ts'
+import { quickened } from '../node-options.ts'
 import { standInSettings } from './stand-in.ts'
 import { LOG_VARIABLE } from '../home/add-ons.ts'
 
@@ -26,7 +27,7 @@ export async function shellEnvironment(instance: Instance, launch: Launch): Prom
     layers[server] = instance.compose({ ...launch, profile: line.defaultProfiles[server] }, server).patches
   }
   const settings = { layers, subjects: compositions[0]?.subjects ?? [], ...(await standInSettings(instance, oneShots)) }
-  const { command, args, env } = instance.plan([], launch, settings).command
+  const { command, args, env } = quickened(instance.plan([], launch, settings).command)
   instance.addCommand(
     'dsh',
     [command, ...args],

@@ -30,9 +30,9 @@ function borrowedOf(runtime: Runtime): InstalledPackage['manifest'][] {
   return addOnsOf(runtime).flatMap(({ manifest }) => (manifest.version === runtime.version ? [] : manifest))
 }
 
-/** The URL of the module that mounts add-ons in a DSH process. With `findsThem: false` it only fits and logs them. */
-export function addOnHook(runtime: Runtime, log: string | undefined, { findsThem = true } = {}): string {
-  const settings: AddOnSettings = {
+/** What mounts add-ons in a DSH process. With `findsThem: false` it only fits and logs them. */
+export function addOnSettings(runtime: Runtime, log: string | undefined, { findsThem = true } = {}): AddOnSettings {
+  return {
     anchor: findsThem ? pathToFileURL(join(runtime.beside, 'package.json')).href : undefined,
     folders: Object.fromEntries(
       addOnsOf(runtime).map(({ manifest, folder }) => [manifest.name, pathToFileURL(realpathSync(folder) + sep).href]),
@@ -40,8 +40,12 @@ export function addOnHook(runtime: Runtime, log: string | undefined, { findsThem
     borrowed: borrowedOf(runtime).map(({ name }) => name),
     log,
   }
-  const url = pathToFileURL(kitModule('kit/in-dsh/add-ons'))
-  url.searchParams.set('settings', JSON.stringify(settings))
+}
+
+/** The URL to import into a DSH process that has no preload. */
+export function addOnHook(runtime: Runtime, log: string | undefined): string {
+  const url = pathToFileURL(kitModule('kit/in-dsh/add-ons-alone'))
+  url.searchParams.set('settings', JSON.stringify(addOnSettings(runtime, log)))
   return url.href
 }
 

@@ -1,0 +1,61 @@
+import { readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { openDsh } from 'dsh-kit'
+import { execa } from 'execa'
+import { afterEach, expect, test, vi } from 'vitest'
+import { quickStartFlags } from '../../../kit/process/quick-start.ts'
+import { scratch } from '../../support/cli.ts'
+
+const LOOK = `
+import { once } from 'node:events'
+import { getHeapSpaceStatistics } from 'node:v8'
+import { Worker } from 'node:worker_threads'
+export async function apply() {
+  const source = 'require("worker_threads").parentPort.postMessage(typeof console.Console)'
+  const [inWorker] = await once(new Worker(source, { eval: true, env: {} }), 'message')
+  const youngMib = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')
+  const isRoomy = youngMib.space_used_size + youngMib.space_available_size > 24 * 2 ** 20
+  console.error('SAW', JSON.stringify({ flags: process.execArgv, here: typeof console.Console, inWorker, isRoomy }))
+}`
+
+afterEach(() => vi.unstubAllEnvs())
+
+test('a plugin finds Node as plain DSH would have it, and a launch with Node options of its own still boots', async () => {
+  using folder = scratch({ 'look.mjs': LOOK })
+  await using dsh = await openDsh({ dsh: '0.2.1-rc.2', profile: 'bare', plugins: [folder.at('look.mjs')] })
+  const seenWith = async (env) => {
+    dsh.model.script(['Hi.'])
+    return JSON.parse(/^SAW (.*)/m.exec((await dsh.headless('Hi.', { env })).stderr)[1])
+  }
+  const plain = { flags: [], here: 'function', inWorker: 'function' }
+  expect(await seenWith({})).toEqual({ ...plain, isRoomy: true })
+  expect(await seenWith({ NODE_OPTIONS: '--max-semi-space-size=2' })).toEqual({ ...plain, isRoomy: false })
+})
+
+test('a boot that is killed still fills the compile cache, and the next compiles nothing', async () => {
+  using cache = scratch()
+  await using dsh = await openDsh({ dsh: '0.2.1-rc.2', profile: 'bare' })
+  vi.stubEnv('DSH_KIT_CACHE', cache.path)
+  const storedByABoot = async () => {
+    await (await dsh.warm()).process.kill()
+    return readdirSync(cache.at('compiled'), { recursive: true }).toSorted()
+  }
+  const first = await storedByABoot()
+  expect(first.length).toBeGreaterThan(50)
+  expect(await storedByABoot()).toEqual(first)
+})
+
+test('the snapshot is made once, and a cache that cannot be written gives no flags', async () => {
+  using cache = scratch({ file: '' })
+  vi.stubEnv('DSH_KIT_CACHE', cache.path)
+  const flags = quickStartFlags()
+  const [name, ...others] = readdirSync(cache.at('compiled'))
+  const madeAt = () => statSync(join(cache.at('compiled'), name)).mtimeMs
+  const before = madeAt()
+  expect([flags[0], others]).toEqual([`--snapshot-blob=${cache.at('compiled', name)}`, []])
+  expect((await execa(process.execPath, [...quickStartFlags(), '-p', '6 * 7'])).stdout).toBe('42')
+  expect(madeAt()).toBe(before)
+
+  vi.stubEnv('DSH_KIT_CACHE', cache.at('file'))
+  expect(quickStartFlags()).toEqual([])
+})
