@@ -5,6 +5,7 @@ import type { InstalledPackage } from '../runtimes/packages.ts'
 import { InputError } from '../../files/errors.ts'
 import { readYaml } from '../../files/yaml-file.ts'
 import { bundleLayer, insertedRows } from '../harness/boot/layers.ts'
+import { rememberSecrets } from '../secrets/redact.ts'
 
 /** What a user does after `dsh plugin add`: give the plugin its config, and a row if it has no bundle. */
 export function mountInstalled(installed: InstalledPackage, patches: string[], config: unknown): Launch {
@@ -25,10 +26,12 @@ export function mountInstalled(installed: InstalledPackage, patches: string[], c
   return { aids: false, patches: [...patches, [{ id: row.id, config: merged }]] }
 }
 
-/** A bundle patch that cannot be read is the plugin's fault, and the boot will say so. */
+/** It learns the patch's secrets too. One that cannot be read is the plugin's fault, and the boot will say so. */
 export function bundleRows(installed: InstalledPackage): Row[] {
   try {
-    return bundleLayer(installed).flatMap(({ file }) => insertedRows(file).map(({ row }) => row))
+    const files = bundleLayer(installed).map(({ file }) => file)
+    rememberSecrets(files.map(({ data }) => data))
+    return files.flatMap(insertedRows).map(({ row }) => row)
   } catch (error) {
     if (error instanceof InputError) return []
     throw error

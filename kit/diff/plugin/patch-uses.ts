@@ -2,6 +2,7 @@
 import { readYaml } from '../../../files/yaml-file.ts'
 import { ANY_KEY } from '../../harness/surface/shapes.ts'
 import { type Feature, partOf, type Surface } from '../../harness/surface/surface.ts'
+import { rememberSecrets } from '../../secrets/redact.ts'
 import type { Site } from '../flow/values.ts'
 import { Comparison } from '../surface/compare.ts'
 import { type Context, VARIABLE } from './context.ts'
@@ -20,6 +21,7 @@ interface Reading {
 
 export function readPatchUses(file: string, tools: Omit<Reading, 'siteOf'>): void {
   const yaml = readYaml(file)
+  rememberSecrets(yaml.data)
   const siteOf = (path: Path): Site => ({ file, at: 0, line: yaml.line(path) })
   const reading = { ...tools, siteOf }
   for (const [at, entry] of listOf(yaml.data).entries()) {

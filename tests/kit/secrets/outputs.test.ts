@@ -36,7 +36,7 @@ async function outputsOf(files, args) {
   using folder = scratch({ 'blab.js': BLAB, ...files })
   const env = { GITHUB_ACTIONS: 'true', DSH_KIT_SUMMARY: folder.at('summary.md') }
   const inputs = readdirSync(folder.path, { recursive: true }).map((name) => folder.at(name))
-  const { all } = await dshKit([...args, '--dsh', DSH], { cwd: folder.path, env })
+  const { all } = await dshKit(args[0] === 'diff' ? args : [...args, '--dsh', DSH], { cwd: folder.path, env })
   const made = readdirSync(folder.path, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && !inputs.includes(join(entry.parentPath, entry.name)))
     .map(({ parentPath, name }) => [name, `${name}\n${readFileSync(join(parentPath, name), 'utf8')}`])
@@ -184,6 +184,33 @@ test.concurrent('check: --config', async () => {
     JSON.stringify(configOf('flag')),
   ]
   expectHidden(await outputsOf({}, args), labelsOf('flag'))
+})
+
+test.concurrent.for([
+  ['check', './dsh-blab', '--profile', 'headless'],
+  ['test', 'blab.dsh.yaml'],
+  ['doctor', 'dsh-blab/cordis.patch.yml'],
+])("%s: the config in a package's own patch", async (args) => {
+  const config = { ...configOf('own'), atBoot: true }
+  const files = {
+    ...pluginPackage('dsh-blab', {
+      'index.js': BLAB,
+      'cordis.patch.yml': [{ insert: [{ id: 'blab', name: 'dsh-blab', config }] }],
+    }),
+    'blab.dsh.yaml': { plugins: ['./dsh-blab'], task: 'Hi.', model: ['Hi.'] },
+  }
+  expectHidden(await outputsOf(files, args), ['env/own_key'])
+})
+
+test.concurrent("diff: the config in a plugin's own patch", async () => {
+  const files = pluginPackage('dsh-blab', {
+    'index.js': BLAB.replace('config.atBoot', `process.argv[1].includes('${DSH}')`),
+    'cordis.patch.yml': [{ insert: [{ id: 'blab', name: 'dsh-blab', config: configOf('port') }] }],
+  })
+  const reports = ['--json', 'out.json', '--markdown', 'out.md', '--html', 'out.html']
+  const outputs = await outputsOf(files, ['diff', '0.1.0-rc.8', DSH, '--plugin', './dsh-blab', ...reports])
+  expect(Object.keys(outputs)).toEqual(expect.arrayContaining(['out.json', 'out.md', 'out.html']))
+  expectHidden(outputs, ['env/port_key'])
 })
 
 test.concurrent('doctor: a patch', async () => {
