@@ -1,11 +1,13 @@
 // Prints the part of the action's cache key that stands for what its run will install.
 import { createHash } from 'node:crypto'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { messageOf } from '../files/errors.ts'
 import { chooseDsh, namesRelease } from '../kit/runtimes/choose.ts'
 import { releaseNamedBy } from '../kit/runtimes/install-release.ts'
 import { digestOf, LOCKED, lockFile } from '../kit/runtimes/locks.ts'
+import { findScenarioFiles, readScenarios } from '../kit/testing/scenario/find.ts'
+import { scenariosByRelease } from '../kit/testing/scenario/releases.ts'
 import { readBaseline } from '../verify/baseline.ts'
 
 /** The action's own arguments: the command, its arguments, and a `--dsh` for each release of the input. */
@@ -17,9 +19,19 @@ const { values, positionals } = parseArgs({
 function wanted(): string[] {
   const flagged = values.dsh?.map(String) ?? process.env.DSH_KIT_DSH
   if (flagged) return [flagged].flat()
+  if (positionals[0] === 'test') return namedByScenarios()
   const baseline = typeof values.baseline === 'string' ? values.baseline : undefined
   const named = baseline && existsSync(baseline) ? readBaseline(baseline).dsh : undefined
   return chooseDsh({ named, stance: 'newest' }).all
+}
+
+function namedByScenarios(): string[] {
+  // The value of an option that is not known here, such as a report's file, is among the positionals too.
+  const paths = positionals
+    .slice(1)
+    .filter((path) => /\.ya?ml$/.test(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory())
+  const scenarios = readScenarios(findScenarioFiles(paths.length > 0 ? paths : ['.']), undefined)
+  return [...scenariosByRelease(scenarios, undefined, () => {}).keys()]
 }
 
 async function resolved(name: string): Promise<string> {

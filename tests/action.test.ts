@@ -70,6 +70,9 @@ test('the cache is keyed by the version that a tag stands for, and DSH_KIT_CACHE
   const first = await outputsFor({ KIT_DSH: 'latest' })
   expect(first).toMatch(/^key=dsh-kit-Linux-X64-[\da-f]{40}\npath=.*\/my cache\n$/)
   expect(await outputsFor({ KIT_ARGS: '--dsh=7.0.0' })).toBe(first)
+  folder.write('hi.dsh.yaml', { dsh: 'latest', task: 'Hi.', model: ['Hi.'] })
+  const testing = { KIT_COMMAND: 'test', KIT_ARGS: '--junit out.xml' }
+  expect(await outputsFor(testing)).toBe(await outputsFor({ ...testing, KIT_DSH: '7.0.0' }))
   latest = '7.0.1'
   expect(await outputsFor({ KIT_DSH: 'latest' })).not.toBe(first)
 })
