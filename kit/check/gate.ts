@@ -1,6 +1,6 @@
 import { refusalsOnStderr } from '../harness/boot/stderr.ts'
-import type { InstalledPackage } from '../runtimes/packages.ts'
-import { admits, nearestPackage, type Range, rangeIn } from '../runtimes/range.ts'
+import { type InstalledPackage, nearestPackage } from '../runtimes/packages.ts'
+import { admits, type Range, rangeIn } from '../runtimes/range.ts'
 import type { Dsh } from '../testing/dsh.ts'
 
 /** What one plugin meets at DSH's version gate. Under `--ignore-range` it gets through by DSH's own exemption. */

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { fileOfRow } from '../harness/boot/layers.ts'
 import type { Ending } from '../harness/run.ts'
 import type { RowState } from '../in-dsh/settings.ts'
+import { nearestManifest } from '../runtimes/packages.ts'
 import { showRange } from '../runtimes/range.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import type { Finding } from './finding.ts'
@@ -11,7 +10,7 @@ import { byteOrderMark } from './row-failure.ts'
 
 export function diagnoseRefusal(row: RowState, { boot }: Ending, { version }: Runtime): Finding {
   const file = fileOfRow(row, boot)
-  const manifest = file && manifestAbove(file)
+  const manifest = file && nearestManifest(file)
   const [range = ''] = Object.values(row.ranges ?? {})
   return {
     ...(byteOrderMark(row.id, row.error ?? '') ?? refusalOf(row.id, row.ranges, version, row.error)),
@@ -28,10 +27,4 @@ export function refusalOf(name: string, ranges: RowState['ranges'], version: str
     cause: `DSH ${version} refuses to load "${name}": ${why}`,
     cure: `If it works on this DSH, admit it in package.json: "engines": { "dsh": "…" } overrules the peer ranges, and a prerelease needs a range such as ">=${version}". Otherwise run a DSH that it admits, with --dsh.`,
   }
-}
-
-function manifestAbove(path: string): string | undefined {
-  const file = join(path, 'package.json')
-  if (existsSync(file)) return file
-  return dirname(path) === path ? undefined : manifestAbove(dirname(path))
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { InputError, messageOf } from '../../files/errors.ts'
 import { readText, shownPath } from '../../files/files.ts'
 
@@ -40,6 +40,18 @@ export function readPackage(folder: string): InstalledPackage | undefined {
   } catch (error) {
     throw new InputError(`${shownPath(file)}: not valid JSON: ${messageOf(error)}`, { cause: error })
   }
+}
+
+/** The package.json at or above a path. It is not read, so it may be broken. */
+export function nearestManifest(path: string): string | undefined {
+  const file = join(path, 'package.json')
+  if (existsSync(file)) return file
+  return dirname(path) === path ? undefined : nearestManifest(dirname(path))
+}
+
+export function nearestPackage(path: string): InstalledPackage | undefined {
+  const file = nearestManifest(path)
+  return file === undefined ? undefined : readPackage(dirname(file))
 }
 
 /** Looks for the package's folder alone, so one whose code is broken still counts as present. */

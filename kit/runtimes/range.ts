@@ -1,8 +1,7 @@
 // DSH 0.2's version gate: the releases that a plugin says it runs on.
 import { existsSync, realpathSync } from 'node:fs'
-import { dirname } from 'node:path'
 import semver from 'semver'
-import { DSH_PACKAGE, type InstalledPackage, readPackage } from './packages.ts'
+import { DSH_PACKAGE, nearestPackage } from './packages.ts'
 
 /** Each range that must hold, by where it is written: `engines.dsh`, or the name of a peer. Empty admits any DSH. */
 export type Range = Record<string, string>
@@ -60,8 +59,4 @@ function malformed(place: string, value: unknown): Range {
 
 function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-export function nearestPackage(path: string): InstalledPackage | undefined {
-  return readPackage(path) ?? (dirname(path) === path ? undefined : nearestPackage(dirname(path)))
 }

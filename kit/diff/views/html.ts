@@ -1,5 +1,5 @@
-import { STYLE } from '../../report/html/style.ts'
-import { Markup, markup } from '../../report/markup.ts'
+import { htmlDocument } from '../../report/html/document.ts'
+import { type Markup, markup } from '../../report/markup.ts'
 import type { Chapter, Group, Item, Outline, Span } from './outline.ts'
 
 const OWN_STYLE = `
@@ -16,17 +16,7 @@ code { padding: 0 .2em; border-radius: 4px; background: color-mix(in srgb, var(-
 
 /** One page that needs no other file, and no script. */
 export function renderHtml({ title, summary, chapters }: Outline): string {
-  return markup`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>dsh-kit: ${title}</title>
-<style>${new Markup(STYLE + OWN_STYLE)}</style>
-</head>
-<body>
-<header>
+  const body = markup`<header>
 <p class="brand">dsh-kit diff</p>
 <h1>${title}</h1>
 ${summary.map((line) => markup`<p>${line}</p>`)}
@@ -34,10 +24,8 @@ ${summary.map((line) => markup`<p>${line}</p>`)}
 </header>
 <main>
 ${chapters.map(chapterOf)}
-</main>
-</body>
-</html>
-`.source
+</main>`
+  return htmlDocument({ title, style: OWN_STYLE, body })
 }
 
 /** By name, so that a link still leads there once the page is made again. */

@@ -69,6 +69,8 @@ export interface TurnEnd {
   error?: { code: string; message: string; status?: number }
 }
 
+export function ofType<Type extends keyof EventData>(events: readonly SessionEvent[], type: Type): EventOf<Type>[]
+export function ofType(events: readonly SessionEvent[], type: string): SessionEvent[]
 export function ofType(events: readonly SessionEvent[], type: string): SessionEvent[] {
   return events.filter((event) => event.type === type)
 }

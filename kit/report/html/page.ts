@@ -1,30 +1,18 @@
-import { createHash } from 'node:crypto'
 import { changeCounts, type Comparison } from '../compare.ts'
-import { Markup, markup } from '../markup.ts'
+import { markup } from '../markup.ts'
+import { htmlDocument } from './document.ts'
 import { renderFilters } from './filters.ts'
 import { MATRIX_STYLE } from './matrix-style.ts'
 import { renderMatrix } from './matrix.ts'
 import { renderAddOns, renderRanges, renderRuns } from './overview.ts'
 import { SCRIPT } from './script.ts'
-import { STYLE } from './style.ts'
 
 /** One page that needs no other file. It reads well without scripts; only the filters and copying need them. */
 export function renderHtml(comparison: Comparison): string {
   const { columns } = comparison
   const title = `DSH ${columns.map(({ label }) => label).join(' · ')}`
   const commands = [...new Set(columns.map(({ run }) => run.command))].join(', ')
-  const scriptHash = createHash('sha256').update(SCRIPT).digest('base64')
-  return markup`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
-<title>dsh-kit: ${title}</title>
-<style>${new Markup(STYLE + MATRIX_STYLE)}</style>
-</head>
-<body>
-<header>
+  const body = markup`<header>
 <p class="brand">dsh-kit ${commands}</p>
 <h1>${title}</h1>
 ${columns.length > 1 && markup`<p class="headline">${changeCounts(comparison)}.</p>`}
@@ -38,9 +26,6 @@ ${renderMatrix(comparison)}
 ${renderRanges(comparison)}
 ${renderAddOns(comparison)}
 </main>
-<footer class="muted">Observed in real DSH processes. Only the model was scripted.</footer>
-<script>${new Markup(SCRIPT)}</script>
-</body>
-</html>
-`.source
+<footer class="muted">Observed in real DSH processes. Only the model was scripted.</footer>`
+  return htmlDocument({ title, style: MATRIX_STYLE, body, script: SCRIPT })
 }
