@@ -3,6 +3,18 @@ import { defineConfig } from 'vitest/config'
 
 const source = (path: string): string => join(import.meta.dirname, path)
 
+// Node loads the kit itself, from its compile cache. Vite would transform all of it again for each test file.
+const KIT = ['index.ts', 'cli/', 'files/', 'kit/', 'launcher/', 'mock-llm/', 'verify/'].map(
+  (path) =>
+    new RegExp(
+      `^${source(path)
+        .replaceAll('\\', '/')
+        .replaceAll(/[^\w/]/g, '\\$&')}`,
+    ),
+)
+
+const nativeKit = { server: { deps: { external: KIT } }, setupFiles: ['tests/support/set-up.ts'] }
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -25,6 +37,7 @@ export default defineConfig({
       {
         extends: true,
         test: {
+          ...nativeKit,
           name: 'quick',
           include: ['tests/**/*.test.ts', 'examples/**/*.test.ts'],
           exclude: ['tests/release/**', '**/*.unit.test.ts', '**/fixtures/**', '**/node_modules/**'],
@@ -32,7 +45,13 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'release', include: ['tests/release/**/*.test.ts'], testTimeout: 900_000, hookTimeout: 900_000 },
+        test: {
+          ...nativeKit,
+          name: 'release',
+          include: ['tests/release/**/*.test.ts'],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+        },
       },
     ],
   },
