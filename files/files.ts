@@ -12,26 +12,30 @@ export function shownPath(path: string): string {
 
 /** Reads a file that a user named, or says why it cannot be read. */
 export function readBytes(path: string, limit: number = LIMITS.fileBytes): Buffer {
-  const name = shownPath(path)
+  const refusal = (cause: string): InputError => new InputError(`${shownPath(path)}: ${cause}`)
   try {
     const stats = statSync(path)
-    if (stats.isDirectory()) throw new InputError(`${name}: this is a folder. Name a file.`)
+    if (stats.isDirectory()) throw refusal('this is a folder. Name a file.')
     if (stats.size > limit) {
-      throw new InputError(`${name}: the file is ${inMib(stats.size)}, over the limit of ${inMib(limit)}. Split it.`)
+      throw refusal(`the file is ${inMib(stats.size)}, over the limit of ${inMib(limit)}. Split it.`)
     }
     return readFileSync(path)
   } catch (error) {
     if (error instanceof InputError) throw error
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT'
-    throw new InputError(`${name}: ${missing ? 'no such file. Check the path.' : messageOf(error)}`, { cause: error })
+    throw new InputError(`${shownPath(path)}: ${missing ? 'no such file. Check the path.' : messageOf(error)}`, {
+      cause: error,
+    })
   }
 }
+
+const UTF_8 = new TextDecoder('utf-8', { fatal: true })
 
 /** As `readBytes`, decoded as UTF-8 with any BOM dropped. */
 export function readText(path: string, limit?: number): string {
   const bytes = readBytes(path, limit)
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+    return UTF_8.decode(bytes)
   } catch (error) {
     throw new InputError(`${shownPath(path)}: the file is not UTF-8 text. Save it as UTF-8.`, { cause: error })
   }

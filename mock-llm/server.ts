@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
-import { type AddressInfo, isIPv6 } from 'node:net'
+import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError, messageOf } from '../files/errors.ts'
 import { LIMITS } from '../files/limits.ts'
@@ -8,6 +8,9 @@ import { Endpoint } from './endpoint.ts'
 import type { MockModel, ModelOptions } from './options.ts'
 import { checkWholeNumber } from './script/check.ts'
 import type { Delivery } from './wire/delivery.ts'
+
+// An import would read each of the module's getters, and those load all of undici.
+const { createServer } = process.getBuiltinModule('node:http')
 
 export interface MockOptions extends ModelOptions {
   /** The default is a free one. */
@@ -54,7 +57,7 @@ export async function startMock(options: MockOptions = {}): Promise<MockServer> 
 }
 
 export function originOf(host: string, port: number): string {
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`
 }
 
 async function listen(server: Server, port: number, host: string): Promise<void> {

@@ -15,7 +15,9 @@ export interface Finding {
 }
 
 export function quoted(names: string[]): string {
-  return new Intl.ListFormat('en').format(names.map((name) => `"${name}"`))
+  const words = names.map((name) => `"${name}"`)
+  // The first use of Intl costs as much as loading twenty modules.
+  return words.length < 3 ? words.join(' and ') : new Intl.ListFormat('en').format(words)
 }
 
 export function distinct(findings: Finding[]): Finding[] {

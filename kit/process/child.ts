@@ -1,12 +1,12 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
 import { StringDecoder } from 'node:string_decoder'
-import { execa } from 'execa'
 import { inMib, LIMITS } from '../../files/limits.ts'
 import type { Command } from './command.ts'
 import { TimeoutError, type Truthy, until, within } from './deadline.ts'
 import { type Mishap, ProcessError } from './errors.ts'
 import { marked, OWNER_VARIABLE } from './marks.ts'
+import { start, type Started } from './start.ts'
 import { killOwned, killTree, runningChildren, signal } from './sweep.ts'
 
 export interface Exit {
@@ -43,28 +43,16 @@ export class Child {
   #failure: [Mishap, string] | undefined
 
   constructor(plan: Command, options: ChildOptions) {
-    const { command, args, cwd, env } = marked(plan)
     const { stdin = false, ipc = false } = options
-    const subprocess = execa(command, args, {
-      cwd,
-      env,
-      extendEnv: false,
-      // Windows has no groups, and itself ends a child that is not detached when its parent ends.
-      detached: process.platform !== 'win32',
-      buffer: false,
-      reject: false,
-      stdin: stdin === false ? 'ignore' : 'pipe',
-      ipc,
-      serialization: 'json',
-    })
+    const { subprocess, settled } = start(marked(plan), stdin === false ? 'ignore' : 'pipe', ipc)
     this.#options = options
-    this.raw = subprocess as unknown as Child['raw']
-    // A process that ends early closes its stdin; its exit tells the story.
-    subprocess.stdin?.on('error', () => {})
+    this.raw = subprocess as Child['raw']
+    // A process that ends early closes its streams; its exit tells the story.
+    for (const stream of [subprocess.stdin, subprocess.stdout, subprocess.stderr]) stream?.on('error', () => {})
     if (typeof stdin === 'string') subprocess.stdin?.end(stdin)
     this.#capture('stdout')
     this.#capture('stderr')
-    this.#ended = this.#watch(subprocess, env[OWNER_VARIABLE])
+    this.#ended = this.#watch(settled, plan.env[OWNER_VARIABLE])
   }
 
   get running(): boolean {
@@ -150,7 +138,7 @@ export class Child {
     })
   }
 
-  async #watch(settled: Promise<{ originalMessage?: string }>, owner: string | undefined): Promise<Exit> {
+  async #watch(settled: Started['settled'], owner: string | undefined): Promise<Exit> {
     const exited = new Promise((resolve) => this.raw.once('exit', resolve))
     const { pid } = this.raw
     if (pid && owner) runningChildren.set(pid, owner)

@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { execa } from 'execa'
 
 export interface Python {
   executable: string
@@ -24,6 +23,7 @@ print(json.dumps({
 export async function findPython(suits: (python: Python) => boolean = () => true): Promise<Python | undefined> {
   for (const [command = '', ...args] of COMMANDS) {
     const options = { stdin: 'ignore', reject: false, timeout: DEADLINE_MS } as const
+    const { execa } = await import('execa')
     const { failed, stdout } = await execa(command, [...args, '-I', '-B', '-c', DESCRIBE], options)
     const python: Python | undefined = failed ? undefined : JSON.parse(stdout.split('\n').at(-1) ?? '')
     if (python && suits(python)) return python

@@ -1,4 +1,3 @@
-import { execa } from 'execa'
 import { EnvironmentError } from '../../files/errors.ts'
 import { tail } from '../process/errors.ts'
 import { findProgram, withThisNode } from '../process/system.ts'
@@ -44,6 +43,7 @@ export async function npm(args: string[], folder: TempFolder, purpose: string): 
     reject: false,
     timeout: DEADLINE_MS,
   } as const
+  const { execa } = await import('execa')
   const result = await execa(findProgram('npm') ?? 'npm', [...args, ...FLAGS, ...LAYOUT], options)
   if (!result.failed) return result.stdout
   const said = (result.stderr ?? '')

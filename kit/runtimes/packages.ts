@@ -56,18 +56,30 @@ export function nearestPackage(path: string): InstalledPackage | undefined {
 
 /** Looks for the package's folder alone, so one whose code is broken still counts as present. */
 export function findPackage(name: string, from: string): InstalledPackage | undefined {
-  const places = createRequire(join(from, 'package.json')).resolve.paths(name) ?? []
-  const folder = places.map((place) => join(place, name)).find((place) => existsSync(join(place, 'package.json')))
-  return folder === undefined ? undefined : readPackage(folder)
+  return findIn(placesFor(name, from), name)
+}
+
+function placesFor(name: string, from: string): string[] {
+  return createRequire(join(from, 'package.json')).resolve.paths(name) ?? []
+}
+
+function findIn(places: string[], name: string): InstalledPackage | undefined {
+  for (const place of places) {
+    const found = readPackage(join(place, name))
+    if (found) return found
+  }
+  return undefined
 }
 
 /** DSH and every official package that it depends on, however deeply: what DSH ships. */
 export function shippedPackages(dsh: InstalledPackage, added: string[] = []): Map<string, InstalledPackage> {
   const found = new Map([[dsh.manifest.name, dsh]])
   for (const { folder, manifest } of found.values()) {
+    let places: string[] | undefined
     for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
-      const dependency =
-        name.startsWith(SCOPE) && !found.has(name) && !added.includes(name) && findPackage(name, folder)
+      if (!name.startsWith(SCOPE) || found.has(name) || added.includes(name)) continue
+      places ??= placesFor(name, folder).filter((place) => existsSync(join(place, SCOPE)))
+      const dependency = findIn(places, name)
       if (dependency) found.set(name, dependency)
     }
   }

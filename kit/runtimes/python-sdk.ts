@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { execa } from 'execa'
 import { EnvironmentError } from '../../files/errors.ts'
 import { MIB } from '../../files/limits.ts'
 import { forwardingScript } from '../process/command.ts'
@@ -89,6 +88,7 @@ async function makeEnvironment(aside: TempFolder, python: Python, wheels: Wheel[
   const [{ download }, { unzip }] = await Promise.all([import('./pypi/download.ts'), import('./pypi/unzip.ts')])
   const run = async (program: string, ...args: string[]): Promise<string> => {
     const options = { env: aside.ownerEnv(), stdin: 'ignore', reject: false, timeout: DEADLINE_MS } as const
+    const { execa } = await import('execa')
     const { failed, stdout, stderr = '', shortMessage } = await execa(program, ['-I', ...args], options)
     if (!failed) return stdout
     throw new EnvironmentError(

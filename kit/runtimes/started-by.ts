@@ -1,7 +1,6 @@
 // A command, such as pnpm's wrapper or a Python environment's, does not say where DSH is. Node does, once it is started.
 import { existsSync, realpathSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { execa } from 'execa'
 import { isRunnable } from '../process/system.ts'
 import { tempFolder } from '../process/temp.ts'
 
@@ -31,6 +30,7 @@ export async function startedBy(command: string): Promise<{ scripts: string[]; p
     PYTHONDONTWRITEBYTECODE: '1',
   }
   const options = { env, extendEnv: false, stdin: 'ignore', reject: false, timeout: DEADLINE_MS } as const
+  const { execa } = await import('execa')
   const { stdout = '' } = await execa(command, ['--version'], options)
   home.remove()
   const told = (kind: string): string[] =>

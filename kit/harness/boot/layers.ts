@@ -3,6 +3,8 @@ import { createRequire } from 'node:module'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Row } from '../home/patch.ts'
+import { readStockPatch } from '../home/stock-patch.ts'
+import { BUNDLES } from '../home/stock-rows.ts'
 import { bundlePatches, findPackage, type InstalledPackage, readPackage } from '../../runtimes/packages.ts'
 import { type DataPath, readYaml, type YamlFile } from '../../../files/yaml-file.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
@@ -48,7 +50,9 @@ export function insertedRows({ data }: YamlFile): Inserted[] {
 export function bundleLayer(found: InstalledPackage | undefined): Layer[] {
   if (!found) return []
   const files = bundlePatches(found.manifest).map((patch) => join(found.folder, patch))
-  return files.filter(existsSync).map((file) => ({ file: readYaml(file), bundle: found.manifest.name }))
+  const { name } = found.manifest
+  const read = BUNDLES.includes(name) ? readStockPatch : readYaml
+  return files.filter(existsSync).map((file) => ({ file: read(file), bundle: name }))
 }
 
 /** The bundles that a profile's folder lists; `undefined` if it is no profile's folder. */

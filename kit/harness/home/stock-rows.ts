@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { InputError } from '../../../files/errors.ts'
 import { didYouMean } from '../../../files/nearest.ts'
-import { readYaml } from '../../../files/yaml-file.ts'
 import { bundlePatches } from '../../runtimes/packages.ts'
 import type { Runtime } from '../../runtimes/runtime.ts'
 import type { Patch, Row } from './patch.ts'
+import { readStockPatch } from './stock-patch.ts'
 
 /** The bundles that define stock rows, the base first. */
 export const BUNDLES: [string, ...string[]] = [
@@ -41,7 +41,7 @@ export function rowsOf(runtime: Runtime, bundle: string): Row[] {
 function rowsIn(file: string): Row[] {
   const rows =
     rowsByPatchFile.get(file) ??
-    (readYaml(file).data as Patch).flatMap((entry) => (entry.insert as Row[] | undefined) ?? [])
+    (readStockPatch(file).data as Patch).flatMap((entry) => (entry.insert as Row[] | undefined) ?? [])
   rowsByPatchFile.set(file, rows)
   return rows
 }
