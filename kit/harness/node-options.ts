@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import { kitModule } from '../../files/kit-files.ts'
 import { compileCacheDir } from '../../launcher/cache-dir.js'
 import type { Command } from '../process/command.ts'
-import { quickStartFlags } from '../process/quick-start.ts'
+import { quickStart } from '../process/quick-start.ts'
 
 const PRELOAD = pathToFileURL(kitModule('kit/in-dsh/preload')).href
 const OURS = `--disable-warning=MODULE_TYPELESS_PACKAGE_JSON --import=${PRELOAD}`
@@ -16,6 +16,7 @@ export function preloadEnvironment(usersOptions: string | undefined): Record<str
 export function quickened(plan: Command): Command {
   const { command, args, env } = plan
   const isPlain = command === process.execPath && env.NODE_OPTIONS === OURS && !env.NODE_DISABLE_COMPILE_CACHE
-  const flags = isPlain && !args[0]?.startsWith('-') ? quickStartFlags() : []
-  return { ...plan, args: [...flags, ...args] }
+  const quick = isPlain && !args[0]?.startsWith('-') && quickStart()
+  if (!quick) return plan
+  return { ...plan, args: [...quick.flags, ...args], env: { ...env, NODE_COMPILE_CACHE: quick.compileCache } }
 }

@@ -33,17 +33,25 @@ console.log([...lines(globalThis, '', 3), ...lines(process, 'process.', 1)].sort
 
 const tried = new Set<string>()
 
-/** Flags for this very Node, to go before the script. None, if it cannot start from a snapshot as it does without. */
-export function quickStartFlags(): string[] {
+export interface QuickStart {
+  /** To go before the script. */
+  flags: string[]
+  /** Each snapshot has its own, since V8 rejects code that was compiled under another. */
+  compileCache: string
+}
+
+/** For this very Node. Nothing, if it cannot start from a snapshot as it does without. */
+export function quickStart(): QuickStart | undefined {
   const { size, mtimeMs } = statSync(process.execPath)
   const made = [process.execPath, size, mtimeMs, process.versions, cachedDataVersionTag(), V8_FLAGS, SNAPSHOT]
   const name = createHash('sha256').update(JSON.stringify(made)).digest('hex').slice(0, 16)
-  const blob = join(compileCacheDir(), `${name}.snapshot`)
+  const compileCache = join(compileCacheDir(), name)
+  const blob = join(compileCache, 'snapshot')
   if (!existsSync(blob) && !tried.has(blob)) {
     tried.add(blob)
     store(blob)
   }
-  return existsSync(blob) && statSync(blob).size > 0 ? flagsFor(blob) : []
+  return existsSync(blob) && statSync(blob).size > 0 ? { flags: flagsFor(blob), compileCache } : undefined
 }
 
 function flagsFor(blob: string): string[] {

@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { openDsh } from 'dsh-kit'
 import { execa } from 'execa'
 import { afterEach, expect, test, vi } from 'vitest'
-import { quickStartFlags } from '../../../kit/process/quick-start.ts'
+import { quickStart } from '../../../kit/process/quick-start.ts'
 import { scratch } from '../../support/cli.ts'
 
 const LOOK = `
@@ -38,7 +38,8 @@ test('a boot that is killed still fills the compile cache, and the next compiles
   vi.stubEnv('DSH_KIT_CACHE', cache.path)
   const storedByABoot = async () => {
     await (await dsh.warm()).process.kill()
-    return readdirSync(cache.at('compiled'), { recursive: true }).toSorted()
+    const files = readdirSync(cache.at('compiled'), { recursive: true }).toSorted()
+    return files.map((name) => [name, statSync(cache.at('compiled', name)).mtimeMs])
   }
   const first = await storedByABoot()
   expect(first.length).toBeGreaterThan(50)
@@ -48,14 +49,13 @@ test('a boot that is killed still fills the compile cache, and the next compiles
 test('the snapshot is made once, and a cache that cannot be written gives no flags', async () => {
   using cache = scratch({ file: '' })
   vi.stubEnv('DSH_KIT_CACHE', cache.path)
-  const flags = quickStartFlags()
-  const [name, ...others] = readdirSync(cache.at('compiled'))
-  const madeAt = () => statSync(join(cache.at('compiled'), name)).mtimeMs
+  const { flags, compileCache } = quickStart()
+  const madeAt = () => statSync(join(compileCache, 'snapshot')).mtimeMs
   const before = madeAt()
-  expect([flags[0], others]).toEqual([`--snapshot-blob=${cache.at('compiled', name)}`, []])
-  expect((await execa(process.execPath, [...quickStartFlags(), '-p', '6 * 7'])).stdout).toBe('42')
-  expect(madeAt()).toBe(before)
+  expect([dirname(compileCache), readdirSync(compileCache)]).toEqual([cache.at('compiled'), ['snapshot']])
+  expect((await execa(process.execPath, [...flags, '-p', '6 * 7'])).stdout).toBe('42')
+  expect([quickStart().flags, madeAt()]).toEqual([flags, before])
 
   vi.stubEnv('DSH_KIT_CACHE', cache.at('file'))
-  expect(quickStartFlags()).toEqual([])
+  expect(quickStart()).toBeUndefined()
 })
