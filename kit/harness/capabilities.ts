@@ -98,6 +98,8 @@ const PROBES = {
   'web-tools-api': packages('dsh-web-deepseek-api'),
   present: packages('dsh-tool-present'),
   'working-directory': packages('dsh-tool-working-directory'),
+  'program-limits': packages('dsh-ptc-runtime-node'),
+  'workflow-jobs': mentioned('run_in_background', 'dsh-tool-workflow'),
   'web-sign-in': mentioned('set-cookie', 'dsh-client-connection'),
   'web-files': (runtime) => (findStockRow(runtime, 'workspace-files') ? 'native' : undefined),
   'web-uploads': (runtime) => (findStockRow(runtime, 'file-upload') ? 'native' : undefined),

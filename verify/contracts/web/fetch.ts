@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { pathToFileURL } from 'node:url'
+import { insert, pluginRow } from '../../support/core/rows.ts'
 import { call, startDesks } from '../../support/trials/desk.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 
@@ -18,15 +19,14 @@ export default [
     claim:
       '`web_fetch` reaches no server at 127.0.0.1, also when that is written short, in decimal or in hex, and reads no local file.',
     source,
-    given: { scheme: 'http' },
-    async act(desk, { scheme }) {
+    async act(desk) {
       let connections = 0
       const server = createServer((_request, response) => response.end('private')).on('connection', () => connections++)
       await once(server.listen(0, '127.0.0.1'), 'listening')
       try {
         // Each is a name of the server above, so even a DSH with no guard reaches nothing else.
         const hosts = ['127.0.0.1', '127.1', '2130706433', '0x7f.0.0.1']
-        const urls = hosts.map((host) => `${scheme}://${host}:${(server.address() as AddressInfo).port}/`)
+        const urls = hosts.map((host) => `http://${host}:${(server.address() as AddressInfo).port}/`)
         desk.write({ a: 'private' })
         const outcomes = await desk.outcomes(
           ...[...urls, pathToFileURL(desk.at('a')).href].map((url) => call('web_fetch', { url })),
@@ -39,9 +39,9 @@ export default [
     },
     expected: { outcomes: [...Array(4).fill('WEB_BLOCKED_URL'), 'WEB_INVALID_URL'], connections: 0 },
     control: {
-      why: 'The addresses are refused for their scheme, before the guard is asked.',
-      given: { scheme: 'ftp' },
-      mustFail: ['outcomes'],
+      why: "The provider's resolver admits 127.0.0.1.",
+      setup: { rows: ['web', 'tool-web'], patches: [insert(pluginRow('web/loopback-fetch'))] },
+      mustFail: ['outcomes', 'connections'],
     },
   }),
 ]

@@ -15,6 +15,10 @@ const LEVERS: Record<string, (agent: Agent, text: string, exec: ToolRunContext) 
   steer: (agent, text) => agent.steer(fromUser(text)),
   followup: (agent, text) => agent.followup(fromUser(text)),
   cancel: (agent) => agent.cancel(USER),
+  'cancel-parent'({ ctx, session }) {
+    const { parentSession } = session.header
+    if (parentSession) ctx.agents.get(parentSession)?.cancel(USER)
+  },
   pause: (agent) => agent.cancel(USER, { keepInbox: true }),
   redirect(agent, text) {
     agent.cancel(USER)
