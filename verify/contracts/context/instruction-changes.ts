@@ -1,0 +1,213 @@
+import { mkdirSync, rmSync } from 'node:fs'
+import type { Run } from 'dsh-kit'
+import { ofType, textOf } from '../../support/core/events.ts'
+import { call } from '../../support/trials/desk.ts'
+import { inTurn, type Lab } from '../../support/trials/lab.ts'
+import { promptTrial as trial, ofTokens } from './bench.ts'
+
+const source = 'packages/context/agent-instructions/README.md'
+
+/** The instruction messages that a turn added. */
+function addedBy({ events }: Run): { text: string; changes: string[] }[] {
+  return ofType(events, 'user/message')
+    .filter(({ data }) => data.source.kind === 'agent-instructions')
+    .map(({ data }) => ({
+      text: textOf(data.content),
+      changes: data.source.changes.map(({ action, path }: Record<string, string>) => `${action} ${path}`),
+    }))
+}
+
+const rulesIn = (run: Run): string[] => addedBy(run).flatMap(({ text }) => text.match(/(?<=RULE )\w+/g) ?? [])
+const changesIn = (run: Run): string[] => addedBy(run).flatMap(({ changes }) => changes)
+
+async function project(lab: Lab, files: Record<string, string>, config: object = {}): Promise<void> {
+  lab.write({ '.git/HEAD': '', ...files })
+  await lab.mount('agent-instructions', config)
+}
+
+export default [
+  trial({
+    id: 'context/instructions-follow-edits',
+    claim:
+      'In the next turn the model is told of an instruction file that was changed, added or removed, and of none that was only saved again.',
+    source,
+    given: { edited: 'RULE two' },
+    async act(lab, { edited }) {
+      await project(lab, { 'AGENTS.md': 'RULE one' })
+      const edits = [
+        () => {},
+        () => lab.write({ 'AGENTS.md': 'RULE one' }),
+        () => lab.write({ 'AGENTS.md': edited }),
+        () => lab.write({ 'CLAUDE.local.md': 'RULE three' }),
+        () => rmSync(lab.at('AGENTS.md')),
+        () => {},
+      ]
+      const turns = await inTurn(edits, (edit) => (edit(), lab.turn()))
+      return {
+        changes: turns.map(changesIn),
+        rules: turns.map(rulesIn),
+        worded: turns.map(
+          (run) =>
+            /(Updated|Additional) instructions|Instructions (from|removed)/.exec(addedBy(run)[0]?.text ?? '')?.[0],
+        ),
+      }
+    },
+    expected: {
+      changes: [['set AGENTS.md'], [], ['replace AGENTS.md'], ['set CLAUDE.local.md'], ['remove AGENTS.md'], []],
+      rules: [['one'], [], ['two'], ['three'], [], []],
+      worded: [
+        'Instructions from',
+        undefined,
+        'Updated instructions',
+        'Additional instructions',
+        'Instructions removed',
+        undefined,
+      ],
+    },
+    control: {
+      why: 'The edit changes nothing.',
+      given: { edited: 'RULE one' },
+      mustFail: ['changes', 'rules', 'worded'],
+    },
+  }),
+
+  trial({
+    id: 'context/instructions-on-touch',
+    claim:
+      'A `write` or `edit` brings the instructions of each folder on the way to its file; a failed call or a file outside brings none.',
+    source,
+    given: { missing: 'failed/nothing' },
+    async act(lab, { missing }) {
+      const folders = ['a', 'a/b', 'a/b/below', 'edited', 'failed']
+      await project(
+        lab,
+        Object.fromEntries(folders.map((path) => [`${path}/AGENTS.md`, `RULE ${path.split('/').at(-1)}`])),
+      )
+      lab.write({ 'edited/file': 'old', 'failed/file': '' })
+      const outside = lab.annex('outside')
+      outside.write({ 'AGENTS.md': 'RULE outside', file: '' })
+      const calls = [
+        call('write', { file_path: 'a/b/file', content: '' }),
+        call('edit', { file_path: lab.at('edited/file'), old_string: 'old', new_string: 'new' }),
+        call('read', { file_path: missing }),
+        call('read', { file_path: outside.at('file') }),
+      ]
+      return { rules: await inTurn(calls, async (one) => rulesIn(await lab.turn(one))) }
+    },
+    expected: { rules: [['a', 'b'], ['edited'], [], []] },
+    control: { why: 'The read succeeds.', given: { missing: 'failed/file' }, mustFail: ['rules'] },
+  }),
+
+  trial({
+    id: 'context/instructions-outlive-compaction',
+    claim:
+      'Instructions that a compaction took out of the history are sent again. A reopened session gets only what changed meanwhile.',
+    source,
+    given: { command: '/compact' },
+    async act(lab, { command }) {
+      await project(lab, { 'AGENTS.md': 'RULE one', 'CLAUDE.md': 'RULE two' })
+      await lab.mount('compaction-basic')
+      await lab.mount('command-compact')
+      await lab.run(ofTokens(2000))
+      await lab.command(command)
+      const compacted = rulesIn(await lab.turn())
+      lab.write({ 'CLAUDE.md': 'RULE three' })
+      await lab.reopen()
+      return { compacted, reopened: rulesIn(await lab.turn()) }
+    },
+    expected: { compacted: ['one', 'two'], reopened: ['three'] },
+    control: { why: 'Nothing is compacted.', given: { command: '/compact not' }, mustFail: ['compacted'] },
+  }),
+
+  trial({
+    id: 'context/instructions-truncated',
+    claim:
+      'One instruction file that is over the budget is cut between characters, so that the whole message fills 65,536 bytes and says so.',
+    source,
+    given: { config: {} },
+    async act(lab, { config }) {
+      await project(lab, { 'AGENTS.md': `RULE start ${'海'.repeat(30_000)} RULE end` }, config)
+      const run = await lab.turn()
+      const text = addedBy(run)[0]?.text ?? ''
+      const spare = 65_536 - Buffer.byteLength(text)
+      return {
+        rules: rulesIn(run),
+        fills: spare >= 0 && spare < 3,
+        end: text.slice(-20),
+        told: /truncated \S+ from \d+/.exec(text)?.[0],
+      }
+    },
+    expected: { rules: ['start'], fills: true, end: '海\n</system-reminder>', told: 'truncated AGENTS.md from 90020' },
+    control: {
+      why: 'The budget is larger.',
+      given: { config: { maxBytes: 99_000 } },
+      mustFail: ['rules', 'fills', 'told'],
+    },
+  }),
+
+  trial({
+    id: 'context/instructions-source-limit',
+    claim:
+      'An instruction file of over 1 MiB is skipped, as is a folder of that name, and the other files still arrive.',
+    source,
+    given: { bytes: 1024 * 1024 + 1 },
+    async act(lab, { bytes }) {
+      await project(lab, { 'AGENTS.md': 'RULE small', 'AGENTS.local.md': 'RULE huge '.padEnd(bytes, 'x') })
+      mkdirSync(lab.at('CLAUDE.md'))
+      const fitting = lab.annex('fitting')
+      fitting.write({ '.git/HEAD': '', 'AGENTS.md': 'RULE large '.padEnd(1024 * 1024, 'x') })
+      return { over: rulesIn(await lab.turn()), at: rulesIn(await fitting.turn()) }
+    },
+    expected: { over: ['small'], at: ['large'] },
+    control: { why: 'The file is one byte smaller.', given: { bytes: 1024 * 1024 }, mustFail: ['over'] },
+  }),
+
+  trial({
+    id: 'context/instructions-config',
+    claim:
+      'The names of instruction files and the mark of a root can be set; a name with a folder is ignored, and a budget of 0 sends nothing.',
+    source,
+    given: { marker: '.root' },
+    async act(lab, { marker }) {
+      const inner = lab.annex('tree/inner')
+      const names = { instructionFileCandidates: ['RULES.md', 'sub/RULES.md'], localInstructionFileCandidates: [] }
+      inner.write({
+        '../.root': '',
+        '../RULES.md': 'RULE root',
+        'RULES.md': 'RULE own',
+        'sub/RULES.md': 'RULE sub',
+        'AGENTS.md': 'RULE usual',
+        'AGENTS.local.md': 'RULE local',
+      })
+      await project(lab, { 'AGENTS.md': 'RULE usual' }, { maxBytes: 0 })
+      const none = rulesIn(await lab.turn())
+      await lab.mount('agent-instructions', { ...names, projectRootMarkers: [marker] })
+      const run = await lab.warm.run('Go.', { cwd: inner.name })
+      return { none, rules: rulesIn(run) }
+    },
+    expected: { none: [], rules: ['root', 'own'] },
+    control: { why: 'The mark is another.', given: { marker: '.no-such-mark' }, mustFail: ['rules'] },
+  }),
+
+  trial({
+    id: 'context/instructions-twin-files',
+    claim:
+      'Two instruction files of a folder that differ only in outer space count once, until they differ; in two folders they count twice.',
+    source,
+    given: { twin: '\nRULE same\n\n' },
+    async act(lab, { twin }) {
+      await project(lab, {
+        'AGENTS.md': 'RULE same',
+        'CLAUDE.md': twin,
+        'sub/AGENTS.md': 'RULE same',
+        'sub/CLAUDE.md': twin,
+        'sub/file': '',
+      })
+      const first = changesIn(await lab.turn(call('read', { file_path: 'sub/file' })))
+      lab.write({ 'sub/CLAUDE.md': 'RULE other' })
+      return { first, parted: changesIn(await lab.turn()) }
+    },
+    expected: { first: ['set AGENTS.md', 'set sub/AGENTS.md'], parted: ['set sub/CLAUDE.md'] },
+    control: { why: 'They differ from the start.', given: { twin: 'RULE twin' }, mustFail: ['first'] },
+  }),
+]

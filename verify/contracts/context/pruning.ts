@@ -1,0 +1,67 @@
+import { ofType } from '../../support/core/events.ts'
+import { logged } from '../../support/core/sessions.ts'
+import type { Data } from '../../support/trials/lab.ts'
+import { historyTrial as trial, ofTokens } from './bench.ts'
+import { compacting, kinds } from './histories.ts'
+
+const source = 'packages/compaction/compaction-tool-result-pruner/README.md'
+
+export default [
+  trial({
+    id: 'context/pruning-spares-summary',
+    claim:
+      'Long results stay whole until there is pressure. If pruning them relieves it, no summary is asked for, and the log keeps them.',
+    source,
+    given: { inputTokens: 320_000 },
+    async act(lab, { inputTokens }) {
+      await compacting(lab, { retainTokens: 100 })
+      await lab.mount('tool-result-pruner')
+      await lab.plugin(
+        ['tools'],
+        `ctx.on('tools/post-execute', () => ({ kind: 'accept', content: [{ type: 'text', text: 'x'.repeat(20000) }] }))`,
+      )
+      const first = await lab.run(ofTokens(2000), [
+        { tool: 'look' },
+        { text: 'Done.', usage: { inputTokens, outputTokens: 0 } },
+      ])
+      const second = await lab.run('Go on.')
+      const results = [first, second].map(
+        ({ requests }) => requests.at(-1)?.messages.find(({ role }) => role === 'tool')?.text,
+      )
+      return {
+        requests: kinds(second),
+        sent: results.map((text) => text?.match(/x+/g)?.map(({ length }) => length)),
+        replaces:
+          logged(second, 'compaction/prune', 'shadowedSeqs').join() ===
+          `${ofType(first.events, 'tool/result')[0]?.seq}`,
+      }
+    },
+    expected: { requests: 'turn', sent: [[20_000], [4096, 1024]], replaces: true },
+    control: { why: 'There is no pressure.', given: { inputTokens: 9000 }, mustFail: ['sent', 'replaces'] },
+  }),
+
+  trial({
+    id: 'context/pruning-by-characters',
+    claim:
+      'The pruner counts whole characters over all the text of a result, marks the cut once, and keeps blocks that are not text.',
+    source,
+    given: { count: 60 },
+    async act(lab, { count }) {
+      await lab.mount('tool-result-pruner', { thresholdChars: 60, headChars: 3, tailChars: 2 })
+      const text = (words: string): object => ({ type: 'text', text: words })
+      const pruned = await lab.ask('toolResultPruner.pruneContent', [
+        text('ab'),
+        text('🌊'.repeat(60)),
+        { type: 'image' },
+        text('gone'),
+        text('y🐚z'),
+      ])
+      return {
+        fits: await lab.ask('toolResultPruner.pruneContent', [text('🌊'.repeat(count))]),
+        pruned: pruned.map((block: Data) => block.text?.replace(/\n+.+\n+/, '|') ?? block.type),
+      }
+    },
+    expected: { fits: null, pruned: ['ab', '🌊|', 'image', '🐚z'] },
+    control: { why: 'There is one character more.', given: { count: 61 }, mustFail: ['fits'] },
+  }),
+]
