@@ -37,17 +37,29 @@ export interface Position<State> {
 
 const digest = (text: string): string => hash('sha1', text, 'base64')
 
+/** A digest of lines that are mostly those of the call before. To compare them is cheaper than to hash them. */
+function steadyDigest(): (lines: string[]) => string {
+  let last = { lines: [''], digest: digest('') }
+  return (lines) => {
+    const isSame = lines.length === last.lines.length && lines.every((line, at) => line === last.lines[at])
+    if (!isSame) last = { lines, digest: digest(lines.join('\n')) }
+    return last.digest
+  }
+}
+
 /** Works out which conversation a request belongs to, and where in it the request stands. */
 export class Tracker<State extends { faulted: boolean }> {
   readonly #exchanges = new Recent<Exchange<State>>(REMEMBERED)
+  readonly #scopeOf = steadyDigest()
+  readonly #settingOf = steadyDigest()
   #unnamed = 0
 
   locate(request: ModelRequest, apiKey: string): Position<State> {
     const { messages, session, prefix } = request
-    const scope = digest(session ? `${prefix}\n${session}` : `${prefix}\n${request.wire}\n${apiKey}`)
+    const scope = session ? this.#scopeOf([prefix, session]) : this.#scopeOf([prefix, request.wire, apiKey])
     const histories = historiesOf(messages, scope)
     const history = histories[messages.length] as string
-    const setting = digest(`${request.model}\n${request.tools.map(({ name }) => name).join()}\n${request.system}`)
+    const setting = this.#settingOf([request.model, request.system, ...request.tools.map(({ name }) => name)])
     const same = this.#exchanges.get(setting + history)
     const parent = session ? this.#exchanges.get(scope) : (same ?? this.#ancestor(request, histories, setting))
 

@@ -34,7 +34,6 @@ function usageOf({ usage: { inputTokens, outputTokens, cacheReadTokens } }: Answ
 function frames(answer: Answer): Frames {
   // Every frame starts alike, so that part is serialised once.
   const head = `data: ${JSON.stringify(envelope(answer, 'chat.completion.chunk')).slice(0, -1)},"choices":[`
-  const withUsage = `],"usage":${JSON.stringify(usageOf(answer))}}\n\n`
   const tail = answer.usageChunk === 'own' ? '],"usage":null}\n\n' : ']}\n\n'
   const frame = (delta: Json): string =>
     `${head}{"index":0,"delta":${JSON.stringify(delta)},"finish_reason":null}${tail}`
@@ -49,7 +48,8 @@ function frames(answer: Answer): Frames {
     }
   }
   const finish = `${head}{"index":0,"delta":{"content":""},"finish_reason":"${finishReason(answer)}"}`
-  const ending = { own: tail + head + withUsage, last: withUsage, none: tail }[answer.usageChunk]
+  const usage = answer.usageChunk === 'none' ? '' : `],"usage":${JSON.stringify(usageOf(answer))}}\n\n`
+  const ending = answer.usageChunk === 'own' ? tail + head + usage : usage || tail
   return { opening: frame({ role: 'assistant' }), content, closing: finish + ending + DONE }
 }
 

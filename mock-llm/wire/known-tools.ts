@@ -41,6 +41,8 @@ interface Stretch {
  */
 export class KnownTools {
   readonly #byName = new Recent<KnownTool>(MIB)
+  /** The known tools that the last list began with. Most lists begin alike, and one comparison then finds them all. */
+  #opening: { bytes: Buffer; tools: KnownTool[] } = { bytes: Buffer.alloc(0), tools: [] }
   #offers = 0
 
   /** In the body's `tools`, a `KnownTool` stands for each that is known. `json` is the text that was parsed. */
@@ -83,10 +85,23 @@ export class KnownTools {
   }
 
   #stretchesIn(bytes: Buffer): Stretch[] {
-    const offset = bytes.indexOf(LIST)
-    if (offset < 0) return []
+    const start = bytes.indexOf(LIST) + LIST.length
+    if (start < LIST.length) return []
+    const { bytes: opening, tools } = this.#opening
+    const end = start + opening.length
+    const opensAlike = tools.length > 0 && opening.equals(bytes.subarray(start, end))
+    const stretches = opensAlike
+      ? this.#search(bytes, end, [{ start, end, tools: [...tools] }])
+      : this.#search(bytes, start, [])
+    const [first] = stretches
+    if (first?.start === start && first.end - start < MIB && !(opensAlike && first.end === end))
+      this.#opening = { bytes: Buffer.from(bytes.subarray(start, first.end)), tools: first.tools }
+    return stretches
+  }
+
+  /** Adds the known tools that stand after `offset`. */
+  #search(bytes: Buffer, offset: number, stretches: Stretch[]): Stretch[] {
     const text = bytes.toString('latin1', offset, offset + MIB)
-    const stretches: Stretch[] = []
     for (let position = 0, misses = 0; misses < MOST_MISSES && text[position] !== ']';) {
       const nameAt = text.indexOf(NAME, position)
       if (nameAt < 0) break
