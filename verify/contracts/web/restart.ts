@@ -1,0 +1,152 @@
+import { request } from 'node:http'
+import { defineContract, defineScene, until } from 'dsh-kit'
+import { offered } from '../../support/core/sessions.ts'
+import { Client, wordsIn, wordsSent } from './client.ts'
+import { choosePreset } from './presets.ts'
+import { answerIds, feedback, ratingsOf } from './ratings.ts'
+import { addWorkspace, namesOf, sidebarOf, workspacesOf } from './registry.ts'
+
+const source = 'packages/api/session-controller/README.md'
+const ANSWER_DEADLINE_MS = 60_000
+
+interface Knock {
+  host: string
+  cookie?: string
+  method?: string
+}
+
+/** Calls the server at `url` under another name. Only the header has that name. */
+function statusAt(url: string, { host, cookie = '', method = 'pluginInventory/list' }: Knock): Promise<unknown> {
+  const headers = { host, cookie, 'content-type': 'application/json' }
+  const options = { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(ANSWER_DEADLINE_MS) }
+  return new Promise((resolve, reject) => {
+    request(`${url}/api/${method}`, options, (reply) => resolve(reply.resume().statusCode))
+      .on('error', reject)
+      .end('{}')
+  })
+}
+
+const restarted = defineScene({
+  given: { tidies: true, preset: 'minimal', signsIn: true },
+  async play({ dsh, line, given }) {
+    const before = new Client(dsh, await dsh.web(), line, 'restart')
+    before.script()
+    const { workspaceId } = await addWorkspace(before, 'north')
+    await addWorkspace(before, 'south')
+    const a = await before.neighbour('a').open({ workspaceId })
+    await choosePreset(a, given.preset)
+    await a.say('Word one.')
+    await (await before.neighbour('b').open({ workspaceId })).say('Word other.')
+    await a.session('rename', { title: 'Tides' })
+    await feedback(a, 'put', { messageId: (await answerIds(a))[0], rating: 'positive', ifVersion: null })
+    if (given.tidies) {
+      await before.request('workspace/rename', { workspaceId, title: 'Quay' })
+      await before.request('workspace/archiveSession', { sessionId: before.neighbour('b').sessionId })
+    }
+    const old = { host: before.entrance.host, cookie: given.signsIn ? await before.signIn() : '' }
+    await before.web.stop()
+
+    const after = new Client(dsh, await dsh.web(), line, 'restart')
+    after.script()
+    const again = after.neighbour('a')
+    const stored = {
+      listed: namesOf(
+        after,
+        (await after.list()).map(({ sessionId }) => sessionId),
+      ),
+      words: wordsIn(await again.events()),
+      title: (await again.projections()).values.title,
+      ratings: await ratingsOf(again),
+    }
+    await again.prompt('Word two.')
+    await until('the request', () => after.requests.length)
+    return {
+      stored,
+      resumed: [wordsSent(after), offered(after.requests[0])?.includes('todo_write')],
+      workspaces: (await workspacesOf(after)).map(({ title, sessionIds }) => [title, namesOf(after, sessionIds)]),
+      archived: namesOf(after, (await sidebarOf(after)).archivedSessionIds),
+      oldCookie: await statusAt(after.web.url, old),
+      oldToken: (await after.knock({ path: `/${before.entrance.search}` })).status,
+    }
+  },
+})
+
+export default [
+  defineContract({
+    id: 'web/restart-keeps-workspaces',
+    claim:
+      'After a restart the workspaces have their names, order and sessions, and an archived session is still archived.',
+    source: 'packages/workspace/workspace/README.md',
+    needs: ['web'],
+    scene: restarted,
+    judge({ seen, check }) {
+      check('workspaces').equal(seen.workspaces, [
+        ['south', ''],
+        ['Quay', 'b a'],
+      ])
+      check('archived').equal(seen.archived, 'b')
+    },
+    control: { why: 'Nothing is renamed or archived.', given: { tidies: false }, mustFail: ['workspaces', 'archived'] },
+  }),
+
+  defineContract({
+    id: 'web/restart-keeps-sessions',
+    claim:
+      'After a restart a session is listed, with its history, title and ratings, and a prompt resumes it under the preset that it had chosen.',
+    source,
+    needs: ['web'],
+    scene: restarted,
+    judge({ seen, check }) {
+      check('stored').equal(seen.stored, { listed: 'b a', words: ['one'], title: 'Tides', ratings: ['positive'] })
+      check('resumed').equal(seen.resumed, [['one two'], false])
+    },
+    control: { why: 'It keeps the default preset.', given: { preset: 'standard' }, mustFail: ['resumed'] },
+  }),
+
+  defineContract({
+    id: 'web/restart-keeps-sign-in',
+    claim: 'After a restart a cookie still holds for its address, and the token that was printed before does not.',
+    source: 'packages/client/connection/README.md',
+    needs: ['web', 'web-sign-in'],
+    scene: restarted,
+    judge({ seen, check }) {
+      check('cookie').equal(seen.oldCookie, 200)
+      check('token').equal(seen.oldToken, 401)
+    },
+    control: { why: 'There was no sign-in.', given: { signsIn: false }, mustFail: ['cookie'] },
+  }),
+
+  defineContract({
+    id: 'web/trusted-hosts',
+    claim: {
+      '0.2':
+        'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name through to the sign-in, on any port unless it has one.',
+      '0.1':
+        'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name use the API, on any port unless it has one, but not settings or credentials.',
+    },
+    source: 'packages/client/connection/README.md',
+    needs: ['web'],
+    given: { trusted: ['any.invalid', 'one.invalid:8443'] },
+    async run({ dsh, line, given, check }) {
+      const flags = ['--no-open', '--port', '0', '--trusted-host', ...given.trusted]
+      const [, url = ''] = await dsh.spawn(dsh.command('web', {}, flags)).prints(/^dsh web: (http:\/\/[^\s/]+)[\s/]/m)
+      const hosts = ['any.invalid:1', 'one.invalid:8443', 'one.invalid:8444', 'sub.any.invalid']
+      const passed = line.pick({ '0.2': 401, '0.1': 200 })
+      const guarded = [
+        'settings.describe',
+        'settings.mutate',
+        'settings.update',
+        'settings.replace',
+        'credentials.set',
+        'credentials.unset',
+      ]
+      check('address').equal(new URL(url).hostname, '127.0.0.1')
+      check('hosts').equal(await Promise.all(hosts.map((host) => statusAt(url, { host }))), [passed, passed, 403, 403])
+      check('guarded').equal(
+        await Promise.all(guarded.map((method) => statusAt(url, { host: 'any.invalid', method }))),
+        Array(6).fill(line.pick({ '0.2': 401, '0.1': 403 })),
+      )
+    },
+    control: { why: 'Another name is trusted.', given: { trusted: ['other.invalid'] }, mustFail: ['hosts'] },
+  }),
+]
