@@ -1,29 +1,10 @@
 import { mkdirSync, rmSync } from 'node:fs'
-import type { Run } from 'dsh-kit'
-import { ofType, textOf } from '../../support/core/events.ts'
 import { call } from '../../support/trials/desk.ts'
-import { inTurn, type Lab } from '../../support/trials/lab.ts'
+import { inTurn } from '../../support/trials/lab.ts'
 import { promptTrial as trial, ofTokens } from './bench.ts'
+import { addedBy, changesIn, project, rulesIn } from './rules.ts'
 
 const source = 'packages/context/agent-instructions/README.md'
-
-/** The instruction messages that a turn added. */
-function addedBy({ events }: Run): { text: string; changes: string[] }[] {
-  return ofType(events, 'user/message')
-    .filter(({ data }) => data.source.kind === 'agent-instructions')
-    .map(({ data }) => ({
-      text: textOf(data.content),
-      changes: data.source.changes.map(({ action, path }: Record<string, string>) => `${action} ${path}`),
-    }))
-}
-
-const rulesIn = (run: Run): string[] => addedBy(run).flatMap(({ text }) => text.match(/(?<=RULE )\w+/g) ?? [])
-const changesIn = (run: Run): string[] => addedBy(run).flatMap(({ changes }) => changes)
-
-async function project(lab: Lab, files: Record<string, string>, config: object = {}): Promise<void> {
-  lab.write({ '.git/HEAD': '', ...files })
-  await lab.mount('agent-instructions', config)
-}
 
 export default [
   trial({

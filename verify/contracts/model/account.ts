@@ -20,7 +20,7 @@ async function signIn(lab: Lab, token: string | undefined, data?: object[], conf
   )
   await lab.plugin(
     [],
-    `ctx.provide('deepseekAccount', { resolveToken: async () => ${JSON.stringify(token)}, rejectToken: async (token) => note('${lab.name}', token) })`,
+    `ctx.provide('deepseekAccount', { token: ${JSON.stringify(token)}, async resolveToken() { return this.token }, change(token) { this.token = token }, rejectToken: async (token) => note('${lab.name}', token) })`,
   )
   await lab.mount('dsh-llm-deepseek-account', { baseURL: `${server.url}/anthropic`, ...config })
   return server
@@ -113,5 +113,25 @@ export default [
       outcomes: ['stop', 'CLIENT_UPGRADE_REQUIRED', 'MODEL_UNSUPPORTED', 'MODEL_UNSUPPORTED'],
     },
     control: { why: 'This DSH is new enough.', given: { needed: '0.0.1' }, mustFail: ['offered', 'outcomes'] },
+  }),
+
+  trial({
+    id: 'model/account-listing-kept',
+    claim: "An account's models are fetched once and kept, and fetched anew for another account.",
+    source,
+    needs: ['account-models'],
+    given: { next: 'yours' },
+    async act(lab, { next }) {
+      const { seen, queue } = await signIn(lab, 'mine', [listed('deepseek-v4-pro')])
+      queue.push({ body: { data: [listed('deepseek-flash')] } })
+      const models = [await modelsOf(lab), await modelsOf(lab)]
+      await lab.ask('deepseekAccount.change', next)
+      return {
+        models: [...models, await modelsOf(lab)],
+        fetched: seen.map(({ headers }) => headers['x-dsh-auth-token']),
+      }
+    },
+    expected: { models: [['deepseek-flash'], ['deepseek-flash'], ['deepseek-v4-pro']], fetched: ['mine', 'yours'] },
+    control: { why: 'The account stays.', given: { next: 'mine' }, mustFail: ['models', 'fetched'] },
   }),
 ]

@@ -117,4 +117,30 @@ export default [
     expected: { request: ['cheap', ['FIRST']], sizes: ['ok', 'error'], requests: 2 },
     control: { why: 'The task is a byte shorter.', given: { bytes: 4096 }, mustFail: ['sizes', 'requests'] },
   }),
+
+  trial({
+    id: 'session/title-provider',
+    claim:
+      'One plugin at a time may give titles. It gets each task so far, and its title counts only if it cites some of them, in order.',
+    source,
+    needs: ['model-titles'],
+    given: { last: 'seqs.toReversed()' },
+    async act(lab, { last }) {
+      await inTurn(['One.', 'Two.'], (task) => lab.run(task))
+      const register = `const cited = [(seqs) => seqs, () => [], () => [9999], (seqs) => ${last}]
+        ctx.sessionTitle.register({ id: 'mine', automatic: 'all-prompts', generate: async ({ messages }) => ({
+          title: messages.map(({ text }) => text).join(' ') + cited.length,
+          messageSeqs: cited.shift()(messages.map(({ seq }) => seq)),
+        }) })`
+      const mounts = await inTurn([register, register], (body) => codeOf(lab.plugin(['sessionTitle'], body)))
+      const refreshes = await inTurn([1, 2, 3, 4], () => refresh(lab, 'Unused'))
+      return { mounts, refreshes, title: await titleOf(lab) }
+    },
+    expected: {
+      mounts: ['ok', 'error'],
+      refreshes: ['ok', 'error', 'error', 'error'],
+      title: ['One. Two.4', 'provider'],
+    },
+    control: { why: 'The last cites them in order.', given: { last: 'seqs' }, mustFail: ['refreshes', 'title'] },
+  }),
 ]

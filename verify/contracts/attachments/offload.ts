@@ -1,0 +1,60 @@
+import { historyText } from '../../support/core/sessions.ts'
+import { inTurn, userMessage } from '../../support/trials/lab.ts'
+import { failure } from '../../support/trials/loopback.ts'
+import { imageBlock, imageTrial as trial, png, STORE } from './pictures.ts'
+
+const source = 'packages/compaction/compaction-image-offload/README.md'
+
+export default [
+  trial({
+    id: 'attachments/image-budgets',
+    claim:
+      'A request over a budget of bytes names how many images must go to free a whole batch of bytes; inline images count as base64.',
+    source,
+    needs: ['image-normalizing'],
+    given: { batch: 100 },
+    async act(lab, { batch }) {
+      await lab.mount(STORE)
+      // Four of 72 bytes, or of 96 in base64.
+      const messages = [userMessage('Look.', ...Array(4).fill(await imageBlock(lab, png(1, 1))))]
+      const toDrop = (configs: object[]): Promise<unknown[]> =>
+        inTurn(configs, async (config) => {
+          await lab.gateway(config, ({ path }) => (path.endsWith('/files') ? failure(500, 'Down.') : undefined))
+          const reply = await lab.generate({ messages })
+          return reply.failure?.offloadImages ?? reply.outcome
+        })
+      return {
+        uploaded: await toDrop(
+          [288, 287].map((bytes) => ({ maxRequestFilesBytes: bytes, imageOffloadByteQuantum: batch })),
+        ),
+        inline: await toDrop(
+          [384, 383].map((bytes) => ({ maxInlineRequestImageBytes: bytes, inlineImageOffloadByteQuantum: batch * 2 })),
+        ),
+      }
+    },
+    expected: { uploaded: ['stop', 2], inline: ['stop', 3] },
+    control: { why: 'The batch is smaller.', given: { batch: 10 }, mustFail: ['uploaded', 'inline'] },
+  }),
+
+  trial({
+    id: 'attachments/summary-drops-images',
+    claim: 'When the request for a summary has too many images, the oldest is dropped, and the compaction goes on.',
+    source,
+    needs: ['image-normalizing'],
+    given: { maxImagesPerRequest: 1 },
+    async act(lab, limit) {
+      for (const name of [STORE, 'dsh-compaction-image-offload', 'dsh-compaction-basic', 'dsh-command-compact'])
+        await lab.mount(name)
+      await lab.send([
+        { type: 'text', text: 'x'.repeat(4000) },
+        await imageBlock(lab, png(1, 1)),
+        await imageBlock(lab, png(2, 1)),
+      ])
+      await lab.adapter({ ...limit, imageOffloadCountQuantum: 1 })
+      const { command, requests } = await lab.command('/compact')
+      return { outcome: command?.outcome, widths: historyText(requests[0])?.match(/(?<=request preview )\d/g) }
+    },
+    expected: { outcome: 'success', widths: ['2'] },
+    control: { why: 'Both images fit.', given: { maxImagesPerRequest: 2 }, mustFail: ['widths'] },
+  }),
+]
