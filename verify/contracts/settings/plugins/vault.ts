@@ -1,6 +1,7 @@
 // The command `/vault ["method", …arguments]` calls the credentials service.
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-commands'
+import type {} from '@deepseek-ai/dsh-credentials'
 
 export const inject = ['commands', 'credentials']
 
@@ -11,7 +12,7 @@ export function apply(ctx: Context): void {
     recordInput: false,
     async handler({ rawInput }) {
       const [method, ...given] = JSON.parse(rawInput)
-      const result: unknown = await Reflect.get(ctx, 'credentials')[method](...given)
+      const result: unknown = await Reflect.apply(Reflect.get(ctx.credentials, method), ctx.credentials, given)
       return { kind: 'success', text: JSON.stringify(result ?? null) }
     },
   })
