@@ -1,5 +1,6 @@
 // The command `/inside` runs a contract's function within DSH, where it can call services as a plugin does.
 import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/cordis-plugin-loader'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import type {} from '@deepseek-ai/dsh-credentials'
@@ -18,6 +19,9 @@ import type {} from '@deepseek-ai/dsh-spill'
 import type {} from '@deepseek-ai/dsh-storage-domain'
 import type {} from '@deepseek-ai/dsh-subprocess'
 import * as files from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+
+const SOON_MS = 15_000
 
 interface Packages {
   'atomic-write': typeof import('@deepseek-ai/dsh-atomic-write')
@@ -36,8 +40,11 @@ export interface Within {
   files: typeof files
   load<Name extends keyof Packages>(name: Name): Promise<Packages[Name]>
   outcome: typeof outcome
+  soon: typeof soon
   schemaOf: typeof schemaOf
   eventsOf: typeof eventsOf
+  /** A row's config, with its defaults filled in. */
+  configOf(id: string): Record<string, unknown>
 }
 
 /** `ok`; or, if the work fails, the part of the message that matches, else the error's code, else its message. */
@@ -49,6 +56,13 @@ async function outcome(work: () => unknown, words?: RegExp): Promise<string> {
     const { code, message } = error as { code?: string; message: string }
     return words?.exec(message)?.[0] ?? code ?? message
   }
+}
+
+/** Whether the condition comes to hold before the deadline. */
+async function soon(condition: () => unknown): Promise<boolean> {
+  const deadline = Date.now() + SOON_MS
+  while (!condition() && Date.now() < deadline) await setTimeout(10)
+  return Boolean(condition())
 }
 
 /** As much of a zod schema as DSH calls, for values of one JavaScript type. */
@@ -70,13 +84,15 @@ export const inject = ['commands']
 export function apply(ctx: Context): void {
   const services = new Proxy({} as Context, { get: (_target, name: string) => ctx.get(name) })
   const load: Within['load'] = (name) => import(`@deepseek-ai/dsh-${name}`)
+  const configOf: Within['configOf'] = (id) =>
+    [...services.loader.entries()].find(({ options }) => options.id === id)?.fiber?.config ?? {}
   ctx.commands.register({
     name: 'inside',
     description: 'Runs a function of a contract.',
     recordInput: false,
     async handler({ rawInput, agent }) {
       const { source, given } = JSON.parse(rawInput)
-      const within: Within = { ctx, services, agent, files, load, outcome, schemaOf, eventsOf }
+      const within: Within = { ctx, services, agent, files, load, outcome, soon, schemaOf, eventsOf, configOf }
       const result: unknown = await new Function(`return ${source}`)()(within, given)
       return { kind: 'success', text: JSON.stringify(result ?? null, (_key, value) => value ?? null) }
     },
