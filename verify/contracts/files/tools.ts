@@ -1,15 +1,18 @@
 import type { Line } from 'dsh-kit'
 import { type Call, call, startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 
-const ROWS = ['sandbox-policy', 'fs-sandbox', 'fs-observation-policy', 'tool-fs']
+const ROWS = ['sandbox-policy', 'fs-sandbox', 'fs-observation-policy', 'tool-fs', 'commands']
 
-export const fileTrial = trialsOn({ setup: { profile: 'bare', rows: ROWS }, start: startDesks })
+export const fileTrial = trialsOn({ setup: { profile: 'bare', rows: ROWS, patches: [INSIDE] }, start: startDesks })
 
 export const searchTrial = trialsOn({
   setup: (line: Line) => ({
     profile: 'bare',
-    rows: [...line.providersOf('subprocess'), 'tool-fs-search', 'spill-local'],
+    rows: [...line.providersOf('subprocess'), 'tool-fs-search', 'spill-local', 'commands'],
+    patches: [INSIDE],
+    env: { RIPGREP_CONFIG_PATH: '.ripgreprc' },
   }),
   start: startDesks,
 })

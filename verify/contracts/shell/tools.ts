@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { until } from 'dsh-kit'
 import { type Call, call, type Desk, startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 
 /** Longer than the 3 s that DSH gives a process between SIGTERM and SIGKILL. */
@@ -10,7 +11,8 @@ export const TIME_TO_END_MS = 10_000
 export const shellTrial = trialsOn({
   setup: (line) => ({
     profile: 'bare',
-    rows: [...line.core.rows.sandboxedTools, 'jobs', 'tool-jobs'],
+    rows: [...line.core.rows.sandboxedTools, 'jobs', 'tool-jobs', 'commands'],
+    patches: [INSIDE],
     permission: 'danger-full-access',
     env: { DSH_INHERITED: 'stale', PAGER: 'less', TERM: 'xterm', HARBOUR: 'Brest' },
   }),
