@@ -252,7 +252,7 @@ export class Instance {
 
   spawn(plan: Pick<Plan, 'command' | 'label' | 'timeoutMs'>, options: Pick<ChildOptions, 'stdin' | 'ipc'> = {}): Child {
     const all = { label: plan.label, timeoutMs: plan.timeoutMs, ...options }
-    const command = quickened(plan.command)
+    const command = quickened(plan.command, this.runtime)
     const taken = this.#ahead?.take(command, all)
     if (taken) this.#ahead = undefined
     const child = taken ?? new Child(command, all)
@@ -265,7 +265,7 @@ export class Instance {
     if (this.runtime.wrapper) return
     const { command, label, timeoutMs } = this.plan([], launch)
     this.plans.pop()
-    this.#ahead = new Ahead(quickened(command), { label, timeoutMs, ipc }, modules, this.root)
+    this.#ahead = new Ahead(quickened(command, this.runtime), { label, timeoutMs, ipc }, modules, this.root)
     this.#children.push(this.#ahead.child)
   }
 

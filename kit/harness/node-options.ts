@@ -4,6 +4,7 @@ import { kitModule } from '../../files/kit-files.ts'
 import { compileCacheDir } from '../../launcher/cache-dir.js'
 import type { Command } from '../process/command.ts'
 import { quickStart } from '../process/quick-start.ts'
+import type { Runtime } from '../runtimes/runtime.ts'
 
 const PRELOAD = pathToFileURL(kitModule('kit/in-dsh/preload')).href
 const OURS = `--disable-warning=MODULE_TYPELESS_PACKAGE_JSON --import=${PRELOAD}`
@@ -13,10 +14,10 @@ export function preloadEnvironment(usersOptions: string | undefined): Record<str
 }
 
 /** The same command, cheaper to start. Any but a plain start of DSH, with no options of a user's, stays as it is. */
-export function quickened(plan: Command): Command {
+export function quickened(plan: Command, { bin }: Runtime): Command {
   const { command, args, env } = plan
   const isPlain = command === process.execPath && env.NODE_OPTIONS === OURS && !env.NODE_DISABLE_COMPILE_CACHE
-  const quick = isPlain && !args[0]?.startsWith('-') && quickStart()
+  const quick = isPlain && args[0] === bin && quickStart()
   if (!quick) return plan
   return { ...plan, args: [...quick.flags, ...args], env: { ...env, NODE_COMPILE_CACHE: quick.compileCache } }
 }

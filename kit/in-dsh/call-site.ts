@@ -47,8 +47,14 @@ export function placeOfError(error: unknown): string | undefined {
     .flatMap(({ file, line }) => (isUsers(file) && !file.startsWith(import.meta.dirname) ? `${file}:${line}` : []))[0]
 }
 
+/** The same few files stand on thousands of stacks. */
+const paths = new Map<string, string>()
+
 export function pathOf(url: string): string {
-  return url.startsWith('file:') ? fileURLToPath(url) : url
+  if (!url.startsWith('file:')) return url
+  const path = paths.get(url) ?? fileURLToPath(url)
+  paths.set(url, path)
+  return path
 }
 
 function packageOf(file: string): string | undefined {

@@ -39,7 +39,7 @@ export async function startSdk(instance: Instance, launch: Launch): Promise<SdkD
   logUse(runtime, instance.addOnLog, SDK_CLIENT)
   const options = sdkOptions(runtime, {
     ...composition,
-    command: marked(quickened(command)),
+    command: marked(quickened(command, runtime)),
     selection: adapterFor(instance.line, launch).selection,
   })
   const harness = new module.DeepSeekHarness(options.harness)

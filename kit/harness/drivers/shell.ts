@@ -27,7 +27,7 @@ export async function shellEnvironment(instance: Instance, launch: Launch): Prom
     layers[server] = instance.compose({ ...launch, profile: line.defaultProfiles[server] }, server).patches
   }
   const settings = { layers, subjects: compositions[0]?.subjects ?? [], ...(await standInSettings(instance, oneShots)) }
-  const { command, args, env } = quickened(instance.plan([], launch, settings).command)
+  const { command, args, env } = quickened(instance.plan([], launch, settings).command, instance.runtime)
   instance.addCommand(
     'dsh',
     [command, ...args],
