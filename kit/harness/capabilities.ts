@@ -98,6 +98,7 @@ const PROBES = {
   'web-tools-api': packages('dsh-web-deepseek-api'),
   present: packages('dsh-tool-present'),
   'working-directory': packages('dsh-tool-working-directory'),
+  'subagent-models': mentioned('list_subagent_models', 'dsh-tool-subagent'),
   'program-limits': packages('dsh-ptc-runtime-node'),
   'workflow-jobs': mentioned('run_in_background', 'dsh-tool-workflow'),
   'web-sign-in': mentioned('set-cookie', 'dsh-client-connection'),

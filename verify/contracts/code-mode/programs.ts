@@ -21,6 +21,7 @@ export const programTrial = trialsOn({
         pluginRow('code-mode/presenter', { mode: line.core.codeMode.mode }),
         pluginRow('agent/levers'),
         pluginRow('tools/definitions'),
+        pluginRow('code-mode/muster'),
       ),
     ],
   }),

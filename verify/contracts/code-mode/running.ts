@@ -95,6 +95,30 @@ export default [
   }),
 
   trial({
+    id: 'code-mode/scheduling',
+    claim:
+      "Of a program's calls, ten concurrency-safe ones run at once and the others in order. One that concludes ends the turn.",
+    source,
+    given: { lever: 'conclude' },
+    async act(desk, { lever }) {
+      await rig(desk, '/code-mode')
+      const { calls, requests } = await desk.turn(
+        program(`
+          const crowd = await Promise.all(Array.from({ length: 12 }, () => tools.muster({ text: '10' })))
+          await Promise.all([
+            tools.bash({ command: 'sleep 0.1; printf a >> order', description: 'First' }),
+            tools.bash({ command: 'printf b >> order', description: 'Second' }),
+          ])
+          await tools.pull({ text: '${lever}' })
+          return Math.max(...crowd.map(Number))`),
+      )
+      return { atOnce: calls[0]?.result?.split('\n')[0], order: desk.read('order'), requests: requests.length }
+    },
+    expected: { atOnce: '10', order: 'ab', requests: 1 },
+    control: { why: 'No call concludes.', given: { lever: 'none' }, mustFail: ['requests'] },
+  }),
+
+  trial({
     id: 'code-mode/failure',
     claim:
       'A program that throws, or returns what JSON would change, gives `CODE_RUN_FAILED` with the cause and what it had printed.',

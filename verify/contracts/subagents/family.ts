@@ -1,11 +1,16 @@
 import { type Run, until } from 'dsh-kit'
 import type { ModelRequest, Reply } from 'dsh-kit/mock-llm'
+import { historyText } from '../../support/core/sessions.ts'
 import { type Call, call, type Desk } from '../../support/trials/desk.ts'
 
 const SETTLED = /Background subagent \S+ (finished|failed|ran out of room|was stopped)/g
 
 export const delegate = (prompt: string, more: object = {}): Call =>
   call('subagent', { description: `${prompt} job`, prompt: `Child: ${prompt}`, ...more })
+
+/** The id of the first child that the parent has started. */
+export const childIn = (request?: ModelRequest): string =>
+  /started subagent (\S+)/.exec(historyText(request) ?? '')?.[1] ?? ''
 
 /** Scripts a desk's model and its children's apart. A child is known by its task, which starts with `Child: `. */
 export class Family {

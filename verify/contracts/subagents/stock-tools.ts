@@ -1,14 +1,13 @@
 import { until } from 'dsh-kit'
-import type { ModelRequest, Reply } from 'dsh-kit/mock-llm'
+import type { Reply } from 'dsh-kit/mock-llm'
 import { historyText } from '../../support/core/sessions.ts'
 import { call } from '../../support/trials/desk.ts'
 import { noted, rig } from '../../support/trials/rigs.ts'
 import { update } from '../goals/goal.ts'
 import { teamTrial as trial } from '../questions/team.ts'
-import { delegate, Family } from './family.ts'
+import { childIn, delegate, Family } from './family.ts'
 
 const source = 'packages/subagent/subagent/README.md'
-const childIn = (request?: ModelRequest): string => /started subagent (\S+)/.exec(historyText(request) ?? '')?.[1] ?? ''
 
 export default [
   trial({

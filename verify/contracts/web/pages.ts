@@ -161,6 +161,22 @@ export default [
   }),
 
   trial({
+    id: 'web/fetch-endless-page',
+    claim: 'A page that declares no length and never ends is read only up to the limit, and marked as cut.',
+    source,
+    given: { isEndless: true },
+    async act({ desk, farEnd }, { isEndless }) {
+      farEnd.answer((response) =>
+        isEndless ? response.writeHead(200, TEXT).write('z'.repeat(5_000_001)) : response.writeHead(200, TEXT).end('z'),
+      )
+      const { calls } = await desk.turn(...fetches(farEnd, ''))
+      return { read: calls.map((one) => [outcomeOf(one), one.result?.includes('truncated')]) }
+    },
+    expected: { read: [['ok', true]] },
+    control: { why: 'The page is short.', given: { isEndless: false }, mustFail: ['read'] },
+  }),
+
+  trial({
     id: 'web/fetch-bad-address',
     claim: 'An address with a name or password in it, or of over 2,048 characters, is refused before anything is sent.',
     source,

@@ -118,6 +118,26 @@ export default [
     control: { why: 'No list is too long.', given: { most: 1 }, mustFail: ['codes'] },
   }),
 
+  // Its children may still be heard from afterwards, so its id sorts after the others of this boot.
+  trial({
+    id: 'workflows/too-many-agents',
+    claim:
+      'A script may ask for 1,000 children and no more. Those that it leaves unfinished do not hold up its result.',
+    source,
+    given: { count: 1001 },
+    async act(desk, { count }) {
+      const script = `
+        const refused = []
+        for (let number = 1; number <= ${count}; number++) agent('Child: a').catch(({ code }) => refused.push([number, code]))
+        for (let tick = 0; tick < 100; tick++) await null
+        return [...refused]`
+      const family = new Family(desk, () => ({ text: 'Working', hang: true }))
+      return { refused: valueOf((await family.play(workflow(script))).calls[0]) }
+    },
+    expected: { refused: [[1001, 'AGENT_CAP']] },
+    control: { why: 'It asks for 1,000.', given: { count: 1000 }, mustFail: ['refused'] },
+  }),
+
   trial({
     id: 'workflows/failures',
     claim:

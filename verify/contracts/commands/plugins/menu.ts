@@ -5,7 +5,8 @@ import { attempt, offerRigs } from '../../../support/core/plugins/rigs.ts'
 
 export const inject = ['commands']
 
-const PICTURE = { type: 'image', mediaType: 'image/png', data: '' }
+const BLUE_DOT = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNgYPgPAAEDAQAIicLsAAAAAElFTkSuQmCC'
+const PICTURE = { type: 'image', mediaType: 'image/png', data: BLUE_DOT } as const
 
 export function apply(ctx: Context): void {
   const answering = (name: string, text: string): Parameters<typeof ctx.commands.register>[0] => ({
@@ -24,6 +25,8 @@ export function apply(ctx: Context): void {
         .list(agent)
         .filter(({ name }) => name.startsWith('menu-'))
         .map(({ name, description, input }) => [name, description, input?.hint].join(' ').trim()),
+    attach: async (agent, line) =>
+      (await ctx.commands.execute(agent, line, [PICTURE], new AbortController().signal))?.result.kind,
     'with-picture': async (agent, count) =>
       (await ctx.commands.execute(agent, '/menu-b', Array(+count).fill(PICTURE), new AbortController().signal))?.result,
     async 'give-up'(agent, when) {

@@ -1,0 +1,30 @@
+import type { Run } from 'dsh-kit'
+import { historyText } from '../../support/core/sessions.ts'
+import { play, reopen } from '../../support/trials/rigs.ts'
+import { commandTrial as trial } from '../commands/lines.ts'
+
+const copiesIn = ({ requests }: Run): number => historyText(requests[0])?.match(/Approval policy: ask/g)?.length ?? 0
+
+export default [
+  trial({
+    id: 'agent/context-kept-in-view',
+    claim:
+      'The model has one copy of the runtime context: it is not repeated on reopening, and is sent again once compacted away.',
+    source: 'packages/core/agent-loop/README.md',
+    given: { line: '/compact' },
+    async act(desk, { line }) {
+      await play(desk, [], 'Old news. '.repeat(500))
+      await reopen(desk)
+      const reopened = await play(desk)
+      desk.dsh.model.script({ replies: ['Done.'], side: { compaction: 'The gist.' } })
+      await desk.command(line)
+      const compacted = await play(desk)
+      return {
+        reopened: copiesIn(reopened),
+        compacted: [copiesIn(compacted), historyText(compacted.requests[0])?.includes('Old news')],
+      }
+    },
+    expected: { reopened: 1, compacted: [1, false] },
+    control: { why: 'Nothing is compacted.', given: { line: '/compact now' }, mustFail: ['compacted'] },
+  }),
+]
