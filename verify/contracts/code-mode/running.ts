@@ -201,12 +201,15 @@ export default [
     claim: 'A program has 120 seconds and may ask for 600. One that outlasts its `timeoutMs` is ended.',
     source: 'packages/ptc-runtime/ptc-runtime-node/README.md',
     needs: ['sandbox', 'program-limits'],
-    given: { code: 'for (;;);', timeoutMs: 50 },
+    given: { code: 'for (const end = Date.now() + 20_000; Date.now() < end; );', timeoutMs: 50 },
     async act(desk, { code, timeoutMs }) {
       await rig(desk, '/code-mode')
-      const { calls, requests } = await desk.turn(program(code, { timeoutMs }), program('', { timeoutMs: 0 }))
+      const schema = JSON.stringify((await desk.turn()).requests[0]?.tools[0]?.inputSchema)
+      // Every trial of a boot acts, even an unsupported one, and a DSH with no limit would sit out the program.
+      const programs = schema.includes('timeoutMs') ? [program(code, { timeoutMs }), program('', { timeoutMs: 0 })] : []
+      const { calls } = await desk.turn(...programs)
       return {
-        limits: JSON.stringify(requests[0]?.tools[0]?.inputSchema).match(/\d{4,}/g),
+        limits: schema.match(/\d{4,}/g),
         ends: calls.map((one) => /failed \(([\w-]+)/.exec(one.result ?? '')?.[1] ?? outcomeOf(one)),
       }
     },

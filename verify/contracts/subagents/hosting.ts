@@ -145,6 +145,7 @@ export default [
         step === 0 ? call('write', { file_path: task, content: '' }) : 'Finished.',
       )
       await family.play({ calls: [delegate('a', { cwd }), delegate('b')] })
+      await family.notices(2)
       return { written: ['a', 'b', 'sub/a', 'sub/b'].filter((path) => desk.read(path) !== undefined) }
     },
     expected: { written: ['b', 'sub/a'] },
