@@ -14,7 +14,7 @@ if (isMainThread && existsSync(script) && realpathSync(script) === settings.bin)
   process.env.NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(`--import=${import.meta.url}`, '').trim()
   if (!process.env.NODE_OPTIONS) delete process.env.NODE_OPTIONS
   delete process.env.NODE_COMPILE_CACHE
-  if (process.execArgv[0]?.startsWith('--snapshot-blob=')) process.execArgv.length = 0
+  if (process.execArgv[0]?.startsWith('--snapshot-blob=')) endQuickStart()
 
   report({ type: 'started', pid: process.pid })
   installResolveHook()
@@ -23,6 +23,12 @@ if (isMainThread && existsSync(script) && realpathSync(script) === settings.bin)
   if (settings.exitGuard) guardExit()
   mountAddOns(settings.addOns)
   for (const url of settings.imports) await import(url)
+}
+
+/** Its flags are for this thread alone. With a large young heap, a worker at its memory limit aborts the process. */
+function endQuickStart(): void {
+  process.execArgv.length = 0
+  process.getBuiltinModule('node:v8').setFlagsFromString('--min-semi-space-size=0')
 }
 
 /** A refused row looks like a disabled one, and a client of the SDK keeps stderr to itself. */

@@ -19,17 +19,23 @@ const V8_FLAGS = [
   '--invocation-count-for-turbofan=30000',
 ]
 
-/** Node drops `console.Console` from a snapshot. */
-const SNAPSHOT = `const { Console } = console
-require('node:v8').startupSnapshot.addDeserializeCallback(() => Object.assign(console, { Console }))`
+/**
+ * Node clears `console.Console` as it writes a snapshot, which this undoes. It must load no module: a worker thread
+ * that then loaded the same one could abort the process.
+ */
+const SNAPSHOT = `const kept = { value: console.Console, writable: true }
+Object.defineProperty(console, 'Console', { set: () => Object.defineProperty(console, 'Console', kept) })`
 
-/** Prints what a program finds in the global scope, three levels deep. */
-const GLOBALS = `const lines = (holder, path, depth) =>
+/** Prints the global scope three levels deep, and which of Node's modules load, here and in a worker thread. */
+const TRIAL = `const lines = (holder, path, depth) =>
   Object.entries(Object.getOwnPropertyDescriptors(holder)).flatMap(([key, { value, get }]) => [
     path + key + (get ? ' getter' : ' ' + typeof value),
     ...(depth > 1 && value instanceof Object ? lines(value, path + key + '.', depth - 1) : []),
   ])
-console.log([...lines(globalThis, '', 3), ...lines(process, 'process.', 1)].sort().join('\\n'))`
+console.log([...lines(globalThis, '', 3), ...lines(process, 'process.', 1)].sort().join('\\n'))
+for (const name of require('node:module').builtinModules) try { require(name) } catch { console.log(name) }
+const { isMainThread, Worker } = require('node:worker_threads')
+if (isMainThread) new Worker(__filename)`
 
 const tried = new Set<string>()
 
@@ -72,10 +78,10 @@ function store(blob: string): void {
     mkdirSync(dirname(blob), { recursive: true })
     writeFileSync(part, '')
     writeFileSync(join(folder.path, 'snapshot.cjs'), SNAPSHOT)
-    writeFileSync(join(folder.path, 'globals.cjs'), GLOBALS)
+    writeFileSync(join(folder.path, 'trial.cjs'), TRIAL)
     output(...flagsFor(part), '--build-snapshot', 'snapshot.cjs')
-    const globals = output(...flagsFor(part), 'globals.cjs')
-    if (!globals || globals !== output('globals.cjs')) writeFileSync(part, '')
+    const seen = output(...flagsFor(part), '--no-warnings', 'trial.cjs')
+    if (!seen || seen !== output('--no-warnings', 'trial.cjs')) writeFileSync(part, '')
     renameSync(part, blob)
   } catch {
     // A cache that cannot be written only costs time.

@@ -11,11 +11,14 @@ import { once } from 'node:events'
 import { getHeapSpaceStatistics } from 'node:v8'
 import { Worker } from 'node:worker_threads'
 export async function apply() {
-  const source = 'require("worker_threads").parentPort.postMessage(typeof console.Console)'
+  const source = 'require("net"); require("worker_threads").parentPort.postMessage(typeof console.Console)'
   const [inWorker] = await once(new Worker(source, { eval: true, env: {} }), 'message')
-  const youngMib = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')
-  const isRoomy = youngMib.space_used_size + youngMib.space_available_size > 24 * 2 ** 20
-  console.error('SAW', JSON.stringify({ flags: process.execArgv, here: typeof console.Console, inWorker, isRoomy }))
+  const greedy = 'const kept = []; for (;;) kept.push(new Array(1e4).fill(1.5))'
+  const limited = new Worker(greedy, { eval: true, resourceLimits: { maxOldGenerationSizeMb: 64 } })
+  const [{ code }] = await once(limited, 'error')
+  const young = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')
+  const isRoomy = young.space_used_size + young.space_available_size > 24 * 2 ** 20
+  console.error('SAW', JSON.stringify({ flags: process.execArgv, here: typeof console.Console, inWorker, code, isRoomy }))
 }`
 
 afterEach(() => vi.unstubAllEnvs())
@@ -27,7 +30,7 @@ test('a plugin finds Node as plain DSH would have it, and a launch with Node opt
     dsh.model.script(['Hi.'])
     return JSON.parse(/^SAW (.*)/m.exec((await dsh.headless('Hi.', { env })).stderr)[1])
   }
-  const plain = { flags: [], here: 'function', inWorker: 'function' }
+  const plain = { flags: [], here: 'function', inWorker: 'function', code: 'ERR_WORKER_OUT_OF_MEMORY' }
   expect(await seenWith({})).toEqual({ ...plain, isRoomy: true })
   expect(await seenWith({ NODE_OPTIONS: '--max-semi-space-size=2' })).toEqual({ ...plain, isRoomy: false })
 })
