@@ -21,6 +21,8 @@ export interface OldHeader {
   parentSession?: string
   seedLength?: number
   agentPreset?: string
+  origin?: 'subagent'
+  delegationDepth?: number
 }
 
 export class OldLog {
