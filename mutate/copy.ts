@@ -1,5 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { registerHooks } from 'node:module'
 import { dirname, join, relative } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { execa } from 'execa'
 import { lineOf } from '../kit/harness/survey/line.ts'
 import { STOCK_PROFILES, surveyStock } from '../kit/harness/survey/stock.ts'
@@ -26,6 +28,9 @@ export class Copy {
     this.#folder = tempFolder('.copy', dirname(install))
     this.#root = join(this.#folder.path, relative(install, original.root))
     this.#location = join(this.#folder.path, relative(install, original.folder))
+    // The kit imports a runtime's SDK client. A mutant must not load into this process, which would then keep it.
+    const [copied, real] = [this.#folder.path, install].map((path) => pathToFileURL(path).href) as [string, string]
+    registerHooks({ resolve: (specifier, context, next) => next(specifier.replace(copied, real), context) })
   }
 
   static async of(original: Runtime): Promise<Copy> {

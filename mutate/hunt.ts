@@ -19,6 +19,10 @@ export async function sift(
   if (!first) return
   const failure = await trial(probe, suspects)
   if (failure === undefined) return journal.notePass(probe, suspects)
+  if (probe.narrowedTo) {
+    await sift(journal, trial, probe.narrowedTo(failure), suspects, verdict)
+    if (suspects.some((mutant) => journal.verdictOn(mutant))) return sift(journal, trial, probe, suspects, verdict)
+  }
   if (suspects.length === 1) {
     // Only a failure that repeats counts, or a busy machine would raise the score.
     const again = await trial(probe, suspects)

@@ -15,7 +15,7 @@ const kill = process.kill.bind(process)
 
 process.kill = (pid, signal) => {
   // A process that has ended has no mark, and its group may live on.
-  const isOwn = pid !== -1 && own !== 'unlimited' && (markOf(Math.abs(pid)) ?? own) === own
+  const isOwn = pid !== -1 && (markOf(Math.abs(pid)) ?? own) === own
   if (signal === 0 || isOwn) return kill(pid, signal)
   throw Object.assign(new Error('kill EPERM'), { code: 'EPERM' })
 }

@@ -14,6 +14,8 @@ export interface Probe {
   name: string
   /** Runs on the default runtime. It says what failed, or gives `undefined`. */
   run(): Promise<string | undefined>
+  /** A quicker probe that looks for this one failure. */
+  narrowedTo?: (failure: string) => Probe
 }
 
 const STOCK_BOOTS: Record<string, { needs: Capability[]; turn(dsh: Dsh): Promise<Pick<Run, 'rows' | 'boot'>> }> = {
@@ -59,13 +61,23 @@ export async function bootProbes(runtime: Runtime): Promise<Probe[]> {
 /** One for each scene, named after its first contract. A failure is the id of a contract. */
 export async function sceneProbes(runtime: Runtime, contracts: Contract[]): Promise<Probe[]> {
   const scenes = Map.groupBy(await supported(runtime, contracts, ({ needs = [] }) => needs), sceneOf)
-  return [...scenes.values()].map((peers) => ({
-    name: (peers[0] as Contract).id,
+  return [...scenes.values()].map((peers) => probeOf((peers[0] as Contract).id, peers))
+}
+
+function probeOf(name: string, peers: Contract[]): Probe {
+  const only = (failure: string): Probe =>
+    probeOf(
+      `${failure} alone`,
+      peers.filter(({ id }) => id === failure),
+    )
+  return {
+    name,
+    narrowedTo: peers.length > 1 ? only : undefined,
     async run() {
       const line = await lineOf(await resolveRuntime())
       const sceneRuns: SceneRuns = new Map()
       for (const contract of peers) if (!passed(await attempt(line, contract, { sceneRuns, peers }))) return contract.id
       return undefined
     },
-  }))
+  }
 }

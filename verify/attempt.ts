@@ -46,7 +46,7 @@ export async function attempt(
   const { check, checks } = collectChecks()
   if ('run' in contract) {
     const scene: Scene<object, void> = { ...contract, play: (context) => contract.run({ ...context, check }) }
-    const sceneRun = await runScene(line, scene, contract.defaults, control, () => checks.every(({ ok }) => ok))
+    const sceneRun = await runScene(line, scene, [contract], control, () => checks.every(({ ok }) => ok))
     return withRows({ ...sceneRun, checks })
   }
 
@@ -59,9 +59,10 @@ export async function attempt(
       return { checks: collected.checks, error: messageOf(error) }
     }
   }
-  const { sceneRuns, peers } = options === 'control' ? { sceneRuns: new Map() as SceneRuns, peers: [] } : options
+  const { sceneRuns, peers } =
+    options === 'control' ? { sceneRuns: new Map() as SceneRuns, peers: [contract] } : options
   const allHold = (seen: unknown): boolean => peers.every((peer) => passed(judge(peer, seen)))
-  const pending = sceneRuns.get(contract.scene) ?? runScene(line, contract.scene, contract.defaults, control, allHold)
+  const pending = sceneRuns.get(contract.scene) ?? runScene(line, contract.scene, peers, control, allHold)
   sceneRuns.set(contract.scene, pending)
   const sceneRun = await pending
   return withRows({ ...sceneRun, ...(sceneRun.error === undefined ? judge(contract, sceneRun.seen) : { checks }) })
@@ -91,15 +92,15 @@ export function passed({ checks, error }: Pick<Attempt, 'checks' | 'error'>): bo
 async function runScene(
   line: Line,
   scene: Scene<object, unknown>,
-  defaults: DshOptions | undefined,
+  judges: Contract[],
   control: Control<object> | undefined,
   holds: (seen: unknown) => boolean,
 ): Promise<SceneRun> {
   const optionsOf = (setup: Setup = {}): DshOptions => (typeof setup === 'function' ? setup(line) : setup)
   let dsh
   try {
-    dsh = await openDsh({ ...defaults, ...optionsOf(scene.setup), ...optionsOf(control?.setup) })
-    const context = { dsh, line, given: { ...scene.given, ...control?.given } }
+    dsh = await openDsh({ ...judges[0]?.defaults, ...optionsOf(scene.setup), ...optionsOf(control?.setup) })
+    const context = { dsh, line, given: { ...scene.given, ...control?.given }, ids: judges.map(({ id }) => id) }
     const seen = await within(defaultTimeoutMs() * WAITS_PER_SCENE, 'the contract to finish', scene.play(context))
     const rows = await checkRows(dsh, scene.leavesOut)
     const isFine = control || (holds(seen) && rows.length === 0)

@@ -14,6 +14,8 @@ export interface Context<Given> {
   given: Given
   /** What this DSH's line is expected to do, and what was observed of how to drive it. */
   line: Line
+  /** The ids of the contracts that will judge this run: those that were selected, and whose needs are met. */
+  ids: string[]
 }
 
 /** Something done to a real DSH. Contracts that name the same scene share one run of it. */

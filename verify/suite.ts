@@ -23,8 +23,9 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
   const runtime = await resolveRuntime()
   const line = await lineOf(runtime)
   const entries = (await loadContracts(job.files, line.name)).filter(({ contract }) => job.ids.includes(contract.id))
+  const missingFor = ({ needs = [] }: Contract): Capability[] => needs.filter((need) => !job.presence[need])
   const byScene = Map.groupBy(
-    entries.map(({ contract }) => contract),
+    entries.map(({ contract }) => contract).filter((contract) => missingFor(contract).length === 0),
     sceneOf,
   )
   const rounds = Array.from({ length: job.repeat }, (): SceneRuns => new Map())
@@ -34,7 +35,7 @@ export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[
     const reached = needs.map((need) => job.presence[need])
     const via = VIAS.findLast((candidate) => reached.includes(candidate)) ?? 'native'
     const known = { id, claim, source, via, hazard: hazard !== undefined, advice: hazard, flaky: false }
-    const missing = needs.filter((need) => !job.presence[need])
+    const missing = missingFor(contract)
     if (missing.length > 0)
       return { ...known, status: 'unsupported', ms: 0, evidence: [], missing, reason: `needs ${missing.join(', ')}` }
 

@@ -27,6 +27,21 @@ test('exactly the mutants that fail a scene alone are caught', async () => {
   await fc.assert(findsThem, { seed: 1, numRuns: 30 })
 })
 
+test('a failure in a scene of many contracts is halved with the failing contract alone', async () => {
+  using folder = scratch()
+  const journal = new Journal(folder.path, 'a')
+  const scene = { name: 'whole', narrowedTo: (failure) => ({ name: failure }) }
+  const fatal = { 'area/a': 2, 'area/b': 17 }
+  let wholeRuns = 0
+  const trial = async ({ name }, planted) => {
+    if (name === 'whole') wholeRuns++
+    const ids = name === 'whole' ? Object.keys(fatal) : [name]
+    return ids.find((id) => planted.some(({ index }) => index === fatal[id]))
+  }
+  await sift(journal, trial, scene, mutants, 'caught')
+  expect([caughtIn(journal), wholeRuns]).toEqual([[2, 17], 3])
+})
+
 test('a failure that takes two mutants, or does not repeat, catches none', async () => {
   using folder = scratch()
   const journal = new Journal(folder.path, 'a')

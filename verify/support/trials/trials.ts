@@ -1,4 +1,4 @@
-// Many small claims to one boot. Each acts by itself on the running DSH, so a control replays only its own.
+// Many small claims to one boot. Each acts by itself on the running DSH, so a run plays only those that it judges.
 import { type Context, type Contract, defineContract, defineScene, type Line, type Setup } from 'dsh-kit'
 
 type Stated = Parameters<typeof defineContract>[0]
@@ -35,13 +35,14 @@ export function trialsOn<Stage>({ setup, needs, leavesOut, start }: Boot<Stage>)
   const scene = defineScene({
     setup,
     leavesOut,
-    given: {} as { only?: string; changes?: object },
+    given: {} as { changes?: object },
     async play(context) {
-      const { only, changes } = context.given
+      const { changes } = context.given
       const stageFor = await start(context)
       const seen: Record<string, PromiseSettledResult<Values> | undefined> = {}
       for (const [id, act] of [...trials].toSorted(([a], [b]) => (a < b ? -1 : 1)))
-        if (!only || id === only) [seen[id]] = await Promise.allSettled([act(stageFor(id.replace('/', '-')), changes)])
+        if (context.ids.includes(id))
+          [seen[id]] = await Promise.allSettled([act(stageFor(id.replace('/', '-')), changes)])
       return seen
     },
   })
@@ -58,7 +59,7 @@ export function trialsOn<Stage>({ setup, needs, leavesOut, start }: Boot<Stage>)
         for (const [name, value] of Object.entries(typeof expected === 'function' ? expected(line) : expected))
           check(name).equal(outcome.value[name], value)
       },
-      control: { ...control, given: { only: stated.id, changes: control.given } },
+      control: { ...control, given: { changes: control.given } },
     })
   }
 }
