@@ -8,19 +8,17 @@ export type Frame = Record<string, unknown> & { type: string }
 export class Feed {
   readonly frames: Frame[] = []
   readonly #socket: WebSocket
-  closeCode: number | undefined
 
   constructor(socket: WebSocket) {
     this.#socket = socket
-    socket.addEventListener('close', ({ code }) => (this.closeCode = code))
     socket.addEventListener('message', ({ data }) => {
       const message = JSON.parse(data)
       this.frames.push(message.value ?? (message.payload ? { ...message.payload, rpcId: message.rpcId } : message))
     })
   }
 
-  send(message: object | string): void {
-    this.#socket.send(typeof message === 'string' ? message : JSON.stringify(message))
+  send(message: object): void {
+    this.#socket.send(JSON.stringify(message))
   }
 
   /** Waits for the first frame that fits. */

@@ -1,13 +1,14 @@
 // A tool that runs one experiment with Cordis, in a plugin of its own, and answers with what it saw.
 import type { Context } from '@deepseek-ai/cordis'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
+import { envFiles } from './lab-env.ts'
 import * as fibers from './lab-fibers.ts'
 import * as services from './lab-services.ts'
 import { signIn } from './lab-sign-in.ts'
 
 type Experiment = (ctx: Context, given: never) => Promise<object>
 
-const EXPERIMENTS: Record<string, Experiment> = { ...fibers, ...services, signIn }
+const EXPERIMENTS: Record<string, Experiment> = { ...fibers, ...services, envFiles, signIn }
 
 export const inject = ['tools']
 
