@@ -1,6 +1,6 @@
 import { defineContract, defineScene } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { chunksOf, SOURCE as source } from './editor.ts'
 
 /** While the model holds back its answer, the client sends a second prompt and then cancels. */

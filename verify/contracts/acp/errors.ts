@@ -1,5 +1,5 @@
 import { defineContract, defineScene } from 'dsh-kit'
-import { type Rejection, rejectionOf } from '../../support/automation/rejection.ts'
+import { type Rejection, rejectionOf } from '../../support/core/outcomes.ts'
 import { SOURCE as source } from './editor.ts'
 
 const refused = defineScene({

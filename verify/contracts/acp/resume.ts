@@ -1,6 +1,6 @@
 import { defineContract, defineScene } from 'dsh-kit'
 import { dialogueOf } from '../../support/automation/model.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { chunksOf, SOURCE as source } from './editor.ts'
 
 /** A session has a turn, and is closed, listed and resumed. */

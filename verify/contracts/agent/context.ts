@@ -1,7 +1,6 @@
 import type { Run } from 'dsh-kit'
 import { historyText } from '../../support/core/sessions.ts'
-import { play, reopen } from '../../support/trials/rigs.ts'
-import { commandTrial as trial } from '../commands/lines.ts'
+import { commandTrial as trial } from '../commands/boot.ts'
 
 const copiesIn = ({ requests }: Run): number => historyText(requests[0])?.match(/Approval policy: ask/g)?.length ?? 0
 
@@ -13,12 +12,12 @@ export default [
     source: 'packages/core/agent-loop/README.md',
     given: { line: '/compact' },
     async act(desk, { line }) {
-      await play(desk, [], 'Old news. '.repeat(500))
-      await reopen(desk)
-      const reopened = await play(desk)
+      await desk.play([], 'Old news. '.repeat(500))
+      await desk.reopen()
+      const reopened = await desk.play()
       desk.dsh.model.script({ replies: ['Done.'], side: { compaction: 'The gist.' } })
       await desk.command(line)
-      const compacted = await play(desk)
+      const compacted = await desk.play()
       return {
         reopened: copiesIn(reopened),
         compacted: [copiesIn(compacted), historyText(compacted.requests[0])?.includes('Old news')],

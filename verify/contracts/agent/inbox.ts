@@ -1,8 +1,7 @@
-import { textOf } from '../../support/core/events.ts'
-import { logged } from '../../support/core/sessions.ts'
+import { endings, textOf } from '../../support/core/events.ts'
+import { logged, marks } from '../../support/core/sessions.ts'
 import { outcomeOf } from '../../support/trials/desk.ts'
-import { endings, marks, noted, play, rig, script } from '../../support/trials/rigs.ts'
-import { agentTrial as trial, echo, pull } from './bench.ts'
+import { agentTrial as trial, echo, pull } from './boot.ts'
 
 const source = 'packages/core/agent-loop/README.md'
 
@@ -13,7 +12,7 @@ export default [
     source,
     given: { lever: 'steer' },
     async act(desk, { lever }) {
-      const run = await play(desk, [{ calls: [pull(`${lever} @@left`), pull(`${lever} @@right`)] }])
+      const run = await desk.play([{ calls: [pull(`${lever} @@left`), pull(`${lever} @@right`)] }])
       return { sent: marks(run), turns: endings(run) }
     },
     expected: { sent: ['', 'left right'], turns: ['completed'] },
@@ -26,7 +25,7 @@ export default [
     source,
     given: { lever: 'followup' },
     async act(desk, { lever }) {
-      const run = await play(desk, [{ calls: [pull(`${lever} @@one`), pull(`${lever} @@two`)] }])
+      const run = await desk.play([{ calls: [pull(`${lever} @@one`), pull(`${lever} @@two`)] }])
       return { sent: marks(run), turns: logged(run, 'step/start', 'turn'), steps: logged(run, 'step/start', 'step') }
     },
     expected: { sent: ['', '', 'one', 'one two'], turns: [1, 1, 2, 3], steps: [1, 2, 1, 1] },
@@ -40,9 +39,9 @@ export default [
     source,
     given: { quiet: 'inject' },
     async act(desk, { quiet }) {
-      script(desk, [])
+      desk.script([])
       const idle = marks(await desk.command(`/${quiet} @@aside`))
-      const next = marks(await play(desk, [], '@@task'))
+      const next = marks(await desk.play([], '@@task'))
       return { idle, next, steered: marks(await desk.command('/steer @@wake')) }
     },
     expected: { idle: [], next: ['aside task'], steered: ['aside task wake'] },
@@ -55,8 +54,8 @@ export default [
     source: 'packages/core/agent/README.md',
     given: { removing: 'a' },
     async act(desk, { removing }) {
-      const answers = await rig(desk, `/edit-inbox ${removing}`)
-      return { answers, sent: marks(await play(desk)), discarded: noted<[]>(desk).map((content) => textOf(content)) }
+      const answers = await desk.query(`/edit-inbox ${removing}`)
+      return { answers, sent: marks(await desk.play()), discarded: desk.noted<[]>().map((content) => textOf(content)) }
     },
     expected: {
       answers: { found: [true, false, true, false], twice: 'error' },
@@ -73,8 +72,8 @@ export default [
     source,
     given: { lever: 'cancel' },
     async act(desk, { lever }) {
-      const run = await play(desk, [{ calls: [pull('followup @@queued'), pull(lever), echo('a'), echo('b')] }])
-      const next = await play(desk)
+      const run = await desk.play([{ calls: [pull('followup @@queued'), pull(lever), echo('a'), echo('b')] }])
+      const next = await desk.play()
       return {
         calls: run.calls.map(outcomeOf),
         end: [run.end, run.requests.length],
@@ -99,8 +98,8 @@ export default [
     source,
     given: { lever: 'pause' },
     async act(desk, { lever }) {
-      const run = await play(desk, [{ calls: [pull('followup kept'), pull(lever)] }])
-      return { turns: endings(run), tasks: (await play(desk, [], 'later')).requests.map(({ user }) => user) }
+      const run = await desk.play([{ calls: [pull('followup kept'), pull(lever)] }])
+      return { turns: endings(run), tasks: (await desk.play([], 'later')).requests.map(({ user }) => user) }
     },
     expected: { turns: ['aborted'], tasks: ['kept', 'later'] },
     control: { why: 'The inbox is not kept.', given: { lever: 'cancel' }, mustFail: ['tasks'] },
@@ -112,7 +111,7 @@ export default [
     source,
     given: { lever: 'redirect' },
     async act(desk, { lever }) {
-      const run = await play(desk, [pull(`${lever} @@instead`)])
+      const run = await desk.play([pull(`${lever} @@instead`)])
       return { turns: endings(run), sent: marks(run) }
     },
     expected: { turns: ['aborted', 'completed'], sent: ['', 'instead'] },
@@ -125,11 +124,11 @@ export default [
     source,
     given: { text: '@@Half' },
     async act(desk, { text }) {
-      await rig(desk, '/cancel-at Half')
-      const run = await play(desk, [{ text, chunkSize: 100, hang: text.includes('Half') }])
+      await desk.query('/cancel-at Half')
+      const run = await desk.play([{ text, chunkSize: 100, hang: text.includes('Half') }])
       return {
         logged: [endings(run), logged(run, 'assistant/message', 'interrupted')],
-        sent: marks(await play(desk)),
+        sent: marks(await desk.play()),
       }
     },
     expected: { logged: [['aborted'], [true]], sent: ['Half'] },
@@ -142,8 +141,8 @@ export default [
     source,
     given: { message: '@@held' },
     async act(desk, { message }) {
-      script(desk, [])
-      return { sent: marks(await desk.command(`/maintain ${message}`)), during: noted(desk) }
+      desk.script([])
+      return { sent: marks(await desk.command(`/maintain ${message}`)), during: desk.noted() }
     },
     expected: { sent: ['held'], during: [{ second: 'error', status: 'idle', waiting: 1 }] },
     control: { why: 'No message is sent.', given: { message: '' }, mustFail: ['sent', 'during'] },

@@ -1,7 +1,7 @@
-import { logged } from '../../support/core/sessions.ts'
+import { endings } from '../../support/core/events.ts'
+import { logged, marks } from '../../support/core/sessions.ts'
 import { call, outcomeOf } from '../../support/trials/desk.ts'
-import { endings, marks, noted, play, reopen, rig } from '../../support/trials/rigs.ts'
-import { agentTrial as trial, echo, pull } from './bench.ts'
+import { agentTrial as trial, echo, pull } from './boot.ts'
 
 const source = 'packages/core/agent-loop/README.md'
 
@@ -13,9 +13,9 @@ export default [
     source,
     given: { banned: 'secret' },
     async act(desk, { banned }) {
-      await rig(desk, `/screen ${banned}`)
-      const rejected = await play(desk, [], '@@secret')
-      return { rejected: [endings(rejected), marks(rejected)], replaced: marks(await play(desk, [], '@@draft')) }
+      await desk.query(`/screen ${banned}`)
+      const rejected = await desk.play([], '@@secret')
+      return { rejected: [endings(rejected), marks(rejected)], replaced: marks(await desk.play([], '@@draft')) }
     },
     expected: { rejected: [['blocked'], []], replaced: ['fair'] },
     control: { why: 'Another word is banned.', given: { banned: 'kraken' }, mustFail: ['rejected', 'replaced'] },
@@ -27,8 +27,8 @@ export default [
     source,
     given: { message: '@@more' },
     async act(desk, { message }) {
-      await rig(desk, `/one-more ${message}`)
-      const run = await play(desk, [echo('a')])
+      await desk.query(`/one-more ${message}`)
+      const run = await desk.play([echo('a')])
       return { sent: marks(run), turns: endings(run) }
     },
     expected: { sent: ['', '', 'more'], turns: ['completed'] },
@@ -42,10 +42,10 @@ export default [
     source,
     given: { step: 3 },
     async act(desk, { step }) {
-      await rig(desk, `/cap-from-step ${step}`)
-      const run = await play(desk, ['a', 'b', 'c'].map(echo))
-      await reopen(desk)
-      const reasons = [run, await play(desk)].map((one) => logged(one, 'request/header', 'reason'))
+      await desk.query(`/cap-from-step ${step}`)
+      const run = await desk.play(['a', 'b', 'c'].map(echo))
+      await desk.reopen()
+      const reasons = [run, await desk.play()].map((one) => logged(one, 'request/header', 'reason'))
       return { caps: run.requests.map(({ maxTokens }) => maxTokens), reasons }
     },
     expected: { caps: [500, 500, 77, 77], reasons: [['initial', 'change'], ['resume']] },
@@ -59,9 +59,9 @@ export default [
     source,
     given: { times: 1 },
     async act(desk, { times }) {
-      await rig(desk, `/retry-times ${times}`)
-      const run = await play(desk, [{ status: 400 }, echo('a'), { status: 400 }])
-      return { statuses: run.requests.map(({ status }) => status), turns: endings(run), errors: noted(desk) }
+      await desk.query(`/retry-times ${times}`)
+      const run = await desk.play([{ status: 400 }, echo('a'), { status: 400 }])
+      return { statuses: run.requests.map(({ status }) => status), turns: endings(run), errors: desk.noted() }
     },
     expected: { statuses: [400, 200, 400], turns: ['error'], errors: [{ turn: 1, step: 2 }] },
     control: { why: 'The listener never retries.', given: { times: 0 }, mustFail: ['statuses', 'errors'] },
@@ -73,7 +73,7 @@ export default [
     source,
     given: { stop: 'max_tokens' as 'max_tokens' | 'tool_use' },
     async act(desk, { stop }) {
-      const run = await play(desk, [{ text: 'Let me', calls: [echo('a')], stop }])
+      const run = await desk.play([{ text: 'Let me', calls: [echo('a')], stop }])
       return { calls: run.calls.length, turns: endings(run) }
     },
     expected: { calls: 0, turns: ['max-tokens'] },
@@ -87,7 +87,7 @@ export default [
     source,
     given: { lever: 'conclude' },
     async act(desk, { lever }) {
-      const run = await play(desk, [{ calls: [pull(lever), echo('a')] }])
+      const run = await desk.play([{ calls: [pull(lever), echo('a')] }])
       return { calls: run.calls.map(outcomeOf), requests: run.requests.length, turns: endings(run) }
     },
     expected: { calls: ['ok', 'ok'], requests: 1, turns: ['completed'] },
@@ -100,7 +100,7 @@ export default [
     source,
     given: { lever: 'defer' },
     async act(desk, { lever }) {
-      return { sent: marks(await play(desk, [{ calls: [pull(`${lever} @@a`), pull(`${lever} @@b`), echo('@@c')] }])) }
+      return { sent: marks(await desk.play([{ calls: [pull(`${lever} @@a`), pull(`${lever} @@b`), echo('@@c')] }])) }
     },
     expected: { sent: ['', 'c a b'] },
     control: { why: 'Nothing is deferred.', given: { lever: 'none' }, mustFail: ['sent'] },
@@ -113,10 +113,10 @@ export default [
     source: 'packages/core/agent/README.md',
     given: { isSecondTask: false },
     async act(desk, { isSecondTask }) {
-      await rig(desk, '/watch-status')
-      const run = await play(desk, [{ calls: [call('whose'), pull('followup again')] }])
-      if (isSecondTask) await play(desk)
-      return { statuses: noted(desk), initiator: run.calls[0]?.result }
+      await desk.query('/watch-status')
+      const run = await desk.play([{ calls: [call('whose'), pull('followup again')] }])
+      if (isSecondTask) await desk.play()
+      return { statuses: desk.noted(), initiator: run.calls[0]?.result }
     },
     expected: { statuses: ['running', 'idle'], initiator: 'true' },
     control: { why: 'A task comes after a rest.', given: { isSecondTask: true }, mustFail: ['statuses'] },
@@ -129,7 +129,7 @@ export default [
     source: 'packages/core/agent/README.md',
     given: { rival: 'other' },
     act: (desk, { rival }) =>
-      rig<Record<'refused' | 'open' | 'closed' | 'events', unknown>>(desk, `/open-and-close ${rival}`),
+      desk.query<Record<'refused' | 'open' | 'closed' | 'events', unknown>>(`/open-and-close ${rival}`),
     expected: {
       refused: true,
       open: [true, true, true],

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs'
+import { modeOf } from '../../support/core/modes.ts'
+import { codeOf } from '../../support/core/outcomes.ts'
 import { historyText } from '../../support/core/sessions.ts'
-import { codeOf, inTurn } from '../../support/trials/lab.ts'
-import { modeOf, ownStore, replace } from './disk.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { ownStore, replace } from './disk.ts'
 import { imageTrial as trial } from './pictures.ts'
 
 const source = 'packages/attachment/attachment-local/README.md'
@@ -14,13 +16,13 @@ export default [
     source,
     needs: ['file-attachments'],
     given: { first: '../../up.txt' },
-    async act(lab, { first }) {
-      await ownStore(lab)
+    async act(desk, { first }) {
+      await ownStore(desk)
       const names = [first, 'C:\\me\\a<b>?.txt. ', '..', 'nul.txt', 'é'.repeat(200), undefined]
-      const refs = await inTurn(names, (name) => lab.ask('attachments.saveFile', { data: Buffer.from('x'), name }))
+      const refs = await inTurn(names, (name) => desk.ask('attachments.saveFile', { data: Buffer.from('x'), name }))
       return {
         names: refs.map(({ name }) => name),
-        forged: await codeOf(lab.ask('attachments.fileHostPath', { ...refs[0], name: '../up.txt' })),
+        forged: await codeOf(desk.ask('attachments.fileHostPath', { ...refs[0], name: '../up.txt' })),
       }
     },
     expected: {
@@ -37,12 +39,12 @@ export default [
     source,
     needs: ['file-attachments'],
     given: { data: Buffer.from('CONTENT').toString('base64') },
-    async act(lab, { data }) {
-      await ownStore(lab)
-      const attachment = await lab.ask('attachments.admitEncodedFile', { data, name: 'notes.txt' })
+    async act(desk, { data }) {
+      await ownStore(desk)
+      const attachment = await desk.ask('attachments.admitEncodedFile', { data, name: 'notes.txt' })
       const told =
         historyText(
-          await lab.send([
+          await desk.send([
             { type: 'text', text: 'Read.' },
             { type: 'file', attachment },
           ]),
@@ -51,14 +53,14 @@ export default [
       const copy = [
         readFileSync(path, 'utf8'),
         modeOf(path),
-        String(Buffer.concat(await lab.ask('attachments.readFileStream', attachment))),
+        String(Buffer.concat(await desk.ask('attachments.readFileStream', attachment))),
       ]
       replace(path, Buffer.from('CHANGED'))
       return {
         told: [/"notes\.txt" \((\d+) bytes/.exec(told)?.[1], told.includes('CONTENT')],
         copy,
-        changed: await codeOf(lab.ask('attachments.readFileStream', attachment)),
-        'bad-base64': await codeOf(lab.ask('attachments.admitEncodedFile', { data: 'not base64' })),
+        changed: await codeOf(desk.ask('attachments.readFileStream', attachment)),
+        'bad-base64': await codeOf(desk.ask('attachments.admitEncodedFile', { data: 'not base64' })),
       }
     },
     expected: {

@@ -1,6 +1,7 @@
 import { historyText } from '../../support/core/sessions.ts'
-import { inTurn, userMessage } from '../../support/trials/lab.ts'
+import { userMessage } from '../../support/trials/plugin-desk.ts'
 import { failure } from '../../support/trials/loopback.ts'
+import { inTurn } from '../../support/trials/trials.ts'
 import { imageBlock, imageTrial as trial, png, STORE } from './pictures.ts'
 
 const source = 'packages/compaction/compaction-image-offload/README.md'
@@ -13,14 +14,14 @@ export default [
     source,
     needs: ['image-normalizing'],
     given: { batch: 100 },
-    async act(lab, { batch }) {
-      await lab.mount(STORE)
+    async act(desk, { batch }) {
+      await desk.mount(STORE)
       // Four of 72 bytes, or of 96 in base64.
-      const messages = [userMessage('Look.', ...Array(4).fill(await imageBlock(lab, png(1, 1))))]
+      const messages = [userMessage('Look.', ...Array(4).fill(await imageBlock(desk, png(1, 1))))]
       const toDrop = (configs: object[]): Promise<unknown[]> =>
         inTurn(configs, async (config) => {
-          await lab.gateway(config, ({ path }) => (path.endsWith('/files') ? failure(500, 'Down.') : undefined))
-          const reply = await lab.generate({ messages })
+          await desk.gateway(config, ({ path }) => (path.endsWith('/files') ? failure(500, 'Down.') : undefined))
+          const reply = await desk.generate({ messages })
           return reply.failure?.offloadImages ?? reply.outcome
         })
       return {
@@ -42,16 +43,16 @@ export default [
     source,
     needs: ['image-normalizing'],
     given: { maxImagesPerRequest: 1 },
-    async act(lab, limit) {
+    async act(desk, limit) {
       for (const name of [STORE, 'dsh-compaction-image-offload', 'dsh-compaction-basic', 'dsh-command-compact'])
-        await lab.mount(name)
-      await lab.send([
+        await desk.mount(name)
+      await desk.send([
         { type: 'text', text: 'x'.repeat(4000) },
-        await imageBlock(lab, png(1, 1)),
-        await imageBlock(lab, png(2, 1)),
+        await imageBlock(desk, png(1, 1)),
+        await imageBlock(desk, png(2, 1)),
       ])
-      await lab.adapter({ ...limit, imageOffloadCountQuantum: 1 })
-      const { command, requests } = await lab.command('/compact')
+      await desk.adapter({ ...limit, imageOffloadCountQuantum: 1 })
+      const { command, requests } = await desk.command('/compact')
       return { outcome: command?.outcome, widths: historyText(requests[0])?.match(/(?<=request preview )\d/g) }
     },
     expected: { outcome: 'success', widths: ['2'] },

@@ -1,9 +1,9 @@
 import { crc32, deflateSync } from 'node:zlib'
-import { type Data, type Lab, labTrials } from '../../support/trials/lab.ts'
+import { type Data, type PluginDesk, pluginTrials } from '../../support/trials/plugin-desk.ts'
 
 export const STORE = 'attachment-local'
 
-export const imageTrial = labTrials({
+export const imageTrial = pluginTrials({
   rows: () => ['sandbox-policy', 'fs-sandbox', 'tool-fs', 'token-meter'],
   shelved: [STORE],
   env: { OTHER_KEY: 'other' },
@@ -35,16 +35,16 @@ export function png(width: number, height: number, { hasAlpha = false } = {}): B
   return Buffer.concat([signature, chunk('IHDR', header), chunk('IDAT', pixels), chunk('IEND', Buffer.alloc(0))])
 }
 
-export function save(lab: Lab, data: Buffer, more: object = {}): Promise<Data> {
-  return lab.ask('attachments.saveImage', { data, mediaType: 'image/png', ...more })
+export function save(desk: PluginDesk, data: Buffer, more: object = {}): Promise<Data> {
+  return desk.ask('attachments.saveImage', { data, mediaType: 'image/png', ...more })
 }
 
 /** Stores a PNG, and gives the block with which a message refers to it. */
-export async function imageBlock(lab: Lab, data: Buffer): Promise<object> {
-  return { type: 'image', attachment: await save(lab, data) }
+export async function imageBlock(desk: PluginDesk, data: Buffer): Promise<object> {
+  return { type: 'image', attachment: await save(desk, data) }
 }
 
 /** The adapter's config for a default model that takes images. */
-export function seeing(lab: Lab, model: object = {}): object {
-  return { models: [{ id: lab.route.model, inputModalities: ['text', 'image'], ...model }] }
+export function seeing(desk: PluginDesk, model: object = {}): object {
+  return { models: [{ id: desk.route.model, inputModalities: ['text', 'image'], ...model }] }
 }

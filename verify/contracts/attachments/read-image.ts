@@ -15,21 +15,21 @@ export default [
     },
     source,
     given: { wrong: GIF },
-    async act(lab, { wrong }) {
-      await lab.mount(STORE)
-      await lab.adapter(seeing(lab))
+    async act(desk, { wrong }) {
+      await desk.mount(STORE)
+      await desk.adapter(seeing(desk))
       const named = { 'a.PNG': png(3, 2), 'a.jpg': PHOTO, 'a.jpeg': PHOTO, 'a.webp': WEBP, 'a.gif': GIF }
       const bare = { png: png(3, 2), jpeg: PHOTO, webp: WEBP, gif: GIF }
       const others = { 'a.bmp': png(3, 2), 'wrong.png': wrong, text: 'Text.' }
       const taken = async (files: Record<string, string | Buffer>): Promise<boolean[]> => {
-        lab.write(files)
-        return (await lab.outcomes(...reads(...Object.keys(files)))).map((outcome) => outcome === 'ok')
+        desk.write(files)
+        return (await desk.outcomes(...reads(...Object.keys(files)))).map((outcome) => outcome === 'ok')
       }
       return {
         named: await taken(named),
         bare: await taken(bare),
         others: await taken(others),
-        told: /<content>\s*(.*?)\s*<\/content>/s.exec((await lab.told(...reads('a.PNG')))[0] ?? '')?.[1],
+        told: /<content>\s*(.*?)\s*<\/content>/s.exec((await desk.told(...reads('a.PNG')))[0] ?? '')?.[1],
       }
     },
     expected: (line) => ({
@@ -47,15 +47,15 @@ export default [
       '`read_image` tells the model the limit that an image is over, and reads nothing for a model that takes only text.',
     source,
     given: { inputModalities: ['text'] },
-    async act(lab, { inputModalities }) {
-      await lab.mount(STORE, { maxImageDimension: 8, maxImagePixels: 24, maxImageBytes: 500 })
-      await lab.adapter(seeing(lab))
-      lab.write({ 'wide.png': png(9, 1), 'dense.png': png(5, 5), 'heavy.png': png(20, 20), 'fine.png': png(1, 1) })
-      const told = await lab.told(...reads('wide.png', 'dense.png', 'heavy.png'))
-      await lab.adapter(seeing(lab, { inputModalities }))
+    async act(desk, { inputModalities }) {
+      await desk.mount(STORE, { maxImageDimension: 8, maxImagePixels: 24, maxImageBytes: 500 })
+      await desk.adapter(seeing(desk))
+      desk.write({ 'wide.png': png(9, 1), 'dense.png': png(5, 5), 'heavy.png': png(20, 20), 'fine.png': png(1, 1) })
+      const told = await desk.told(...reads('wide.png', 'dense.png', 'heavy.png'))
+      await desk.adapter(seeing(desk, { inputModalities }))
       return {
         limits: told.map((text) => /\b(?:8(?=px)|24(?=-pixel)|500\b)/.exec(text)?.[0]),
-        'text-only': await lab.annex('blind').outcomes(...reads(lab.at('fine.png'))),
+        'text-only': await desk.another('blind').outcomes(...reads(desk.at('fine.png'))),
       }
     },
     expected: { limits: ['8', '24', '500'], 'text-only': ['error'] },
@@ -69,10 +69,10 @@ export default [
     source,
     needs: ['image-normalizing'],
     given: { normalizedImageMaxPixels: 200 },
-    async act(lab, config) {
-      await lab.mount(STORE, config)
-      lab.write({ 'a.png': png(50, 25) })
-      const [told = ''] = await lab.told(...reads('a.png'))
+    async act(desk, config) {
+      await desk.mount(STORE, config)
+      desk.write({ 'a.png': png(50, 25) })
+      const [told = ''] = await desk.told(...reads('a.png'))
       return { sizes: told.match(/\d+x\d+(?= px)/g)?.slice(0, 2), factor: /coordinates by ([\d.]+)/.exec(told)?.[1] }
     },
     expected: { sizes: ['20x10', '50x25'], factor: '2.50' },

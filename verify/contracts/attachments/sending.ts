@@ -1,8 +1,9 @@
 import type { ModelRequest } from 'dsh-kit/mock-llm'
+import { modeOf } from '../../support/core/modes.ts'
 import { historyText } from '../../support/core/sessions.ts'
-import { type Data, inTurn, type Lab, userMessage } from '../../support/trials/lab.ts'
+import { type Data, type PluginDesk, userMessage } from '../../support/trials/plugin-desk.ts'
 import { type Answer, failure, type Received } from '../../support/trials/loopback.ts'
-import { modeOf } from './disk.ts'
+import { inTurn } from '../../support/trials/trials.ts'
 import { imageBlock, imageTrial as trial, png, seeing, STORE } from './pictures.ts'
 
 const source = 'packages/llm/llm-deepseek/README.md'
@@ -15,9 +16,9 @@ const routes = (seen: Received[]): string[] =>
 const [UPLOAD, ASK] = ['POST files', 'POST messages']
 
 /** The options for a request with one stored image. */
-async function withImage(lab: Lab): Promise<object> {
-  await lab.mount(STORE)
-  return { messages: [userMessage('Look.', await imageBlock(lab, png(2, 2)))] }
+async function withImage(desk: PluginDesk): Promise<object> {
+  await desk.mount(STORE)
+  return { messages: [userMessage('Look.', await imageBlock(desk, png(2, 2)))] }
 }
 
 export default [
@@ -26,18 +27,18 @@ export default [
     claim: "When a request's images are over its budget of bytes, the oldest give way to a note, and the turn goes on.",
     source,
     given: { spare: 0 },
-    async act(lab, { spare }) {
-      await lab.mount(STORE)
-      await lab.mountIfShipped('dsh-compaction-image-offload')
+    async act(desk, { spare }) {
+      await desk.mount(STORE)
+      await desk.mountIfShipped('dsh-compaction-image-offload')
       // Of 72, 75 and 78 bytes, or 96, 100 and 104 in base64. The last two just fit.
       const images = [png(1, 1), png(2, 1), png(3, 1)]
-      await lab.adapter({
-        ...seeing(lab),
+      await desk.adapter({
+        ...seeing(desk),
         maxRequestImageBytes: 204 + spare,
         maxRequestFilesBytes: 153 + spare,
         imageOffloadByteQuantum: 1,
       })
-      const requests = await inTurn(images, async (data) => lab.send([LOOK, await imageBlock(lab, data)]))
+      const requests = await inTurn(images, async (data) => desk.send([LOOK, await imageBlock(desk, data)]))
       return {
         sent: requests.map((request) => imagesIn(request).map(({ bytes }) => bytes)),
         notes: requests.map((request) => historyText(request)?.match(/image omitted/g)?.length ?? 0),
@@ -54,16 +55,16 @@ export default [
     source: 'packages/compaction/compaction-image-offload/README.md',
     needs: ['image-normalizing'],
     given: { imageOffloadCountQuantum: 2 },
-    async act(lab, { imageOffloadCountQuantum }) {
-      await lab.mount(STORE)
-      await lab.mount('dsh-compaction-image-offload')
-      await lab.adapter({ maxImagesPerRequest: 3, imageOffloadCountQuantum })
+    async act(desk, { imageOffloadCountQuantum }) {
+      await desk.mount(STORE)
+      await desk.mount('dsh-compaction-image-offload')
+      await desk.adapter({ maxImagesPerRequest: 3, imageOffloadCountQuantum })
       const requests = await inTurn([[1, 2, 3], [4], [5, 6]], async (widths) =>
-        lab.send([LOOK, ...(await inTurn(widths, (width) => imageBlock(lab, png(width, 1))))]),
+        desk.send([LOOK, ...(await inTurn(widths, (width) => imageBlock(desk, png(width, 1))))]),
       )
-      await lab.adapter()
-      await lab.reopen()
-      requests.push((await lab.run('Again.')).requests[0])
+      await desk.adapter()
+      await desk.reopen()
+      requests.push((await desk.run('Again.')).requests[0])
       return {
         widths: requests.map((request) =>
           historyText(request)
@@ -84,9 +85,9 @@ export default [
     },
     source,
     given: { inputModalities: ['text'] },
-    async act(lab, model) {
-      await lab.adapter(seeing(lab, model))
-      const { outcome, request } = await lab.generate(await withImage(lab))
+    async act(desk, model) {
+      await desk.adapter(seeing(desk, model))
+      const { outcome, request } = await desk.generate(await withImage(desk))
       return { seen: [outcome, imagesIn(request).length, historyText(request)?.includes('image omitted')] }
     },
     expected: (line) => ({
@@ -102,24 +103,24 @@ export default [
     source,
     needs: ['image-normalizing'],
     given: { imagePixelBudget: 'low' as unknown },
-    async act(lab, model) {
-      await lab.mount(STORE)
+    async act(desk, model) {
+      await desk.mount(STORE)
       const target = (width: number, height: number): Promise<Data> =>
-        lab.ask('llm.imageRequestTarget', lab.route.provider, lab.route.model, { width, height })
+        desk.ask('llm.imageRequestTarget', desk.route.provider, desk.route.model, { width, height })
       const targets = [
         await target(1302, 1302),
         await target(1303, 1303),
         await target(2000, 1000),
         await target(8000, 10),
       ]
-      await lab.run('Hello.')
+      await desk.run('Hello.')
       const tokens = await inTurn([png(1, 1), png(600, 600)], async (data) => {
-        const told = (await lab.send([await imageBlock(lab, data)]))?.messages.at(-1)?.text.trim() ?? ''
-        const { nodes } = await lab.ask('tokenMeter.measure', lab.session)
+        const told = (await desk.send([await imageBlock(desk, data)]))?.messages.at(-1)?.text.trim() ?? ''
+        const { nodes } = await desk.ask('tokenMeter.measure', desk.session)
         return nodes.at(-2).tokens - Math.ceil(told.length / 4) - 8
       })
-      await lab.adapter(seeing(lab, model))
-      const { request } = await lab.generate({ messages: [userMessage(await imageBlock(lab, png(600, 600)))] })
+      await desk.adapter(seeing(desk, model))
+      const { request } = await desk.generate({ messages: [userMessage(await imageBlock(desk, png(600, 600)))] })
       return {
         targets: targets.map(({ width, height, maxBytes }) => [width, height, maxBytes / 1024 / 1024]),
         tokens,
@@ -146,13 +147,13 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { hoursLater: 167.1 },
-    async act(lab, { hoursLater }) {
-      const options = await withImage(lab)
-      const { url, seen } = await lab.serve()
+    async act(desk, { hoursLater }) {
+      const options = await withImage(desk)
+      const { url, seen } = await desk.serve()
       const send = async (hours: number, config: object = {}): Promise<void> => {
-        await lab.order('stopClock', Date.now() + hours * HOUR_MS)
-        await lab.adapter({ baseURL: url, ...config })
-        await lab.generate(options)
+        await desk.order('stopClock', Date.now() + hours * HOUR_MS)
+        await desk.adapter({ baseURL: url, ...config })
+        await desk.generate(options)
       }
       await send(0)
       const lifetime = /name="expires_after\[seconds\]"\s+(\d+)/.exec(String(seen[0]?.body))?.[1]
@@ -166,7 +167,7 @@ export default [
       return {
         first: [first, lifetime, betas],
         later,
-        record: [modeOf(lab.dsh.home.at(record)), lab.dsh.home.read(record)?.includes('keyless')],
+        record: [modeOf(desk.dsh.home.at(record)), desk.dsh.home.read(record)?.includes('keyless')],
       }
     },
     expected: {
@@ -183,10 +184,10 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { message: 'The file was not found.' },
-    async act(lab, { message }) {
-      const options = await withImage(lab)
+    async act(desk, { message }) {
+      const options = await withImage(desk)
       let refusals: Record<string, Answer[]> = {}
-      const { seen } = await lab.gateway({}, ({ path }) => refusals[path]?.pop())
+      const { seen } = await desk.gateway({}, ({ path }) => refusals[path]?.pop())
       const lost = failure(400, message)
       const plans: (typeof refusals)[] = [
         { '/v1/messages': [lost, lost] },
@@ -195,7 +196,7 @@ export default [
       ]
       const [twice, failed, once] = await inTurn(plans, async (plan) => {
         refusals = plan
-        const { outcome, request } = await lab.generate(options)
+        const { outcome, request } = await desk.generate(options)
         return [outcome, routes(seen), imagesIn(request).map(({ fileId }) => (fileId ? 'uploaded' : 'inline'))]
       })
       return { once, twice, failed }
@@ -215,9 +216,9 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { oldest: 'contract.pdf' },
-    async act(lab, { oldest }) {
-      const options = await withImage(lab)
-      const { seen, queue } = await lab.gateway({ fileQuotaCleanupBatch: 2 }, ({ method, path }) =>
+    async act(desk, { oldest }) {
+      const options = await withImage(desk)
+      const { seen, queue } = await desk.gateway({ fileQuotaCleanupBatch: 2 }, ({ method, path }) =>
         method === 'DELETE' ? { body: { id: path.split('/').at(-1), type: 'file_deleted' } } : undefined,
       )
       const file = (year: number, filename: string): object => ({
@@ -233,7 +234,7 @@ export default [
         { body: { data: [file(2024, 'dsh-a.png'), file(2022, 'dsh-b.png')], has_more: true, last_id: 'of-2022' } },
         { body: { data: [file(2021, 'dsh-c.png'), file(2020, oldest)], has_more: false } },
       )
-      await lab.generate(options)
+      await desk.generate(options)
       return { requests: routes(seen).map((route) => route.replace(/\?.*/, '')) }
     },
     expected: {

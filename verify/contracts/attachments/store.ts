@@ -1,8 +1,11 @@
 import { hash } from 'node:crypto'
 import { readFileSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { codeOf, type Data, inTurn } from '../../support/trials/lab.ts'
-import { filesIn, modeOf, objectOf, ownStore, replace } from './disk.ts'
+import { modeOf } from '../../support/core/modes.ts'
+import { codeOf } from '../../support/core/outcomes.ts'
+import type { Data } from '../../support/trials/plugin-desk.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { filesIn, objectOf, ownStore, replace } from './disk.ts'
 import { GIF, imageTrial as trial, PHOTO, png, save, STORE } from './pictures.ts'
 
 const source = 'packages/attachment/attachment-local/README.md'
@@ -15,17 +18,17 @@ export default [
       'An image is stored once under its SHA-256, for its owner alone, and its name loses any folder and control character.',
     source,
     given: { width: 3 },
-    async act(lab, { width }) {
-      await ownStore(lab)
+    async act(desk, { width }) {
+      await ownStore(desk)
       const data = png(3, 2)
-      const { attachmentId, ...described } = await save(lab, data, { name: '/home/me/ sh\u0007ot.png' })
-      const again = await save(lab, png(width, 2), { name: `C:\\me\\${'n'.repeat(300)}` })
-      const path = objectOf(lab, { attachmentId })
+      const { attachmentId, ...described } = await save(desk, data, { name: '/home/me/ sh\u0007ot.png' })
+      const again = await save(desk, png(width, 2), { name: `C:\\me\\${'n'.repeat(300)}` })
+      const path = objectOf(desk, { attachmentId })
       return {
         id: [attachmentId === `sha256:${hash('sha256', data)}`, readFileSync(path).equals(data)],
         described,
         'long-name': again.name,
-        files: filesIn(lab),
+        files: filesIn(desk),
         modes: [path, dirname(path)].map(modeOf),
       }
     },
@@ -49,9 +52,9 @@ export default [
     },
     source,
     given: { config: {} },
-    async act(lab, { config }) {
-      await lab.mount(STORE, config)
-      return { limits: await lab.ask('attachments.imageLimits') }
+    async act(desk, { config }) {
+      await desk.mount(STORE, config)
+      return { limits: await desk.ask('attachments.imageLimits') }
     },
     expected: (line) => ({
       limits: {
@@ -82,16 +85,16 @@ export default [
       'An image at a limit is stored. One over it, or broken, or of another type than it claims, is refused with its own code.',
     source,
     given: { maxImagePixels: 24 },
-    async act(lab, { maxImagePixels }) {
+    async act(desk, { maxImagePixels }) {
       const largest = png(4, 6, { hasAlpha: true })
-      await ownStore(lab, { maxImagePixels, maxImageDimension: 8, maxImageBytes: largest.length })
-      const codes = (...images: Buffer[]): Promise<string[]> => inTurn(images, (data) => codeOf(save(lab, data)))
+      await ownStore(desk, { maxImagePixels, maxImageDimension: 8, maxImageBytes: largest.length })
+      const codes = (...images: Buffer[]): Promise<string[]> => inTurn(images, (data) => codeOf(save(desk, data)))
       const svg = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>')
       return {
         'at-limits': await codes(largest, png(8, 1)),
         over: await codes(Buffer.concat([largest, Buffer.alloc(1)]), png(5, 5), png(9, 1), png(1, 9)),
         broken: await codes(Buffer.alloc(0), png(4, 4).subarray(0, 60), svg, GIF),
-        files: filesIn(lab),
+        files: filesIn(desk),
       }
     },
     expected: {
@@ -109,22 +112,22 @@ export default [
       "A message's images are stored in order, or none is: too many, too large together, or one that is bad refuses them all.",
     source,
     given: { maxImagesPerMessage: 2 },
-    async act(lab, { maxImagesPerMessage }) {
+    async act(desk, { maxImagesPerMessage }) {
       const image = (data: Buffer, mediaType = 'image/png'): object => ({ data, mediaType })
       const [one, two] = [png(1, 9), png(2, 9)]
-      await ownStore(lab, { maxImagesPerMessage, maxMessageImageBytes: one.length + two.length })
+      await ownStore(desk, { maxImagesPerMessage, maxMessageImageBytes: one.length + two.length })
       const batches = [
         [image(GIF, 'image/gif'), image(GIF, 'image/gif'), image(GIF, 'image/gif')],
         [image(two), image(two)],
         [image(one), image(GIF, 'image/bmp')],
         [image(one), image(GIF)],
       ]
-      const refusals = await inTurn(batches, (batch) => codeOf(lab.ask('attachments.saveImages', batch)))
-      const files = filesIn(lab)
+      const refusals = await inTurn(batches, (batch) => codeOf(desk.ask('attachments.saveImages', batch)))
+      const files = filesIn(desk)
       return {
         refusals,
         files,
-        widths: (await lab.ask('attachments.saveImages', [image(two), image(one)])).map(({ width }: Data) => width),
+        widths: (await desk.ask('attachments.saveImages', [image(two), image(one)])).map(({ width }: Data) => width),
       }
     },
     expected: {
@@ -141,19 +144,19 @@ export default [
       'A stored image that was changed, is described wrongly or has gone is not given out, and an id that is no digest names no file.',
     source,
     given: { isChanged: true },
-    async act(lab, { isChanged }) {
-      await ownStore(lab)
-      const ref = await save(lab, png(2, 3))
+    async act(desk, { isChanged }) {
+      await ownStore(desk)
+      const ref = await save(desk, png(2, 3))
       const read = (change: object = {}): Promise<string> =>
-        codeOf(lab.ask('attachments.readImage', { ...ref, ...change }))
+        codeOf(desk.ask('attachments.readImage', { ...ref, ...change }))
       const refs = await inTurn(
         [{}, { width: 9 }, { bytes: 9 }, { attachmentId: `sha256:../${ref.attachmentId.slice(7)}` }],
         read,
       )
       // The same size and header, so that only the digest can tell.
-      replace(objectOf(lab, ref), isChanged ? png(2, 3).fill(1, 87) : png(2, 3))
-      const changed = [await read(), await codeOf(save(lab, png(2, 3)))]
-      rmSync(objectOf(lab, ref))
+      replace(objectOf(desk, ref), isChanged ? png(2, 3).fill(1, 87) : png(2, 3))
+      const changed = [await read(), await codeOf(save(desk, png(2, 3)))]
+      rmSync(objectOf(desk, ref))
       return { refs, changed, gone: await read() }
     },
     expected: {
@@ -172,10 +175,10 @@ export default [
     },
     source,
     given: { data: PHOTO, mediaType: 'image/jpeg' },
-    async act(lab, { data, mediaType }) {
-      await ownStore(lab)
-      const ref = await save(lab, data, { mediaType })
-      return { size: [ref.width, ref.height], 'names-artist': readFileSync(objectOf(lab, ref)).includes('PRIVATE') }
+    async act(desk, { data, mediaType }) {
+      await ownStore(desk)
+      const ref = await save(desk, data, { mediaType })
+      return { size: [ref.width, ref.height], 'names-artist': readFileSync(objectOf(desk, ref)).includes('PRIVATE') }
     },
     expected: (line) =>
       line.pick({ '0.2': { size: [2, 4], 'names-artist': false }, '0.1': { size: [4, 2], 'names-artist': true } }),
@@ -189,14 +192,14 @@ export default [
     source,
     needs: ['image-normalizing'],
     given: { normalizedImageMaxPixels: 200 },
-    async act(lab, { normalizedImageMaxPixels }) {
-      await ownStore(lab)
-      const policy = await lab.ask('attachments.normalizationPolicy')
-      await ownStore(lab, { normalizedImageMaxPixels, normalizedImageMaxDimension: 30 })
+    async act(desk, { normalizedImageMaxPixels }) {
+      await ownStore(desk)
+      const policy = await desk.ask('attachments.normalizationPolicy')
+      await ownStore(desk, { normalizedImageMaxPixels, normalizedImageMaxDimension: 30 })
       const images = [png(20, 10), png(40, 20), png(20, 40, { hasAlpha: true }), png(60, 2)]
       const refs = [
-        ...(await inTurn(images, (data) => save(lab, data))),
-        await save(lab, GIF, { mediaType: 'image/gif' }),
+        ...(await inTurn(images, (data) => save(desk, data))),
+        await save(desk, GIF, { mediaType: 'image/gif' }),
       ]
       return {
         policy,

@@ -1,8 +1,7 @@
-import { offered } from '../../support/core/sessions.ts'
+import { marks, offered } from '../../support/core/sessions.ts'
 import { outcomeOf } from '../../support/trials/desk.ts'
-import { marks, rig } from '../../support/trials/rigs.ts'
-import { echo } from '../agent/bench.ts'
-import { program, programTrial as trial } from './programs.ts'
+import { echo } from '../agent/boot.ts'
+import { program, programTrial as trial } from './boot.ts'
 
 const source = 'packages/core/tools/README.md'
 
@@ -46,7 +45,7 @@ export default [
     source,
     given: { printed: "'first', 1" },
     async act(desk, { printed }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const run = await desk.turn(
         program(`
           const value: unknown = await tools.yielding({ text: 'plain' })
@@ -77,7 +76,7 @@ export default [
     source,
     given: { banned: 'reef' },
     async act(desk, { banned }) {
-      for (const line of ['/code-mode', `/guard ${banned}`, '/restrict {"deny":["dressed"]}']) await rig(desk, line)
+      for (const line of ['/code-mode', `/guard ${banned}`, '/restrict {"deny":["dressed"]}']) await desk.query(line)
       await desk.command('/permission read-only')
       const [told = ''] = await desk.told(
         program(`
@@ -101,7 +100,7 @@ export default [
     source,
     given: { lever: 'conclude' },
     async act(desk, { lever }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const { calls, requests } = await desk.turn(
         program(`
           const crowd = await Promise.all(Array.from({ length: 12 }, () => tools.muster({ text: '10' })))
@@ -125,7 +124,7 @@ export default [
     source,
     given: { ending: "throw new Error('aground')" },
     async act(desk, { ending }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const { calls } = await desk.turn(program(`console.log('sailing'); ${ending}`), program('return [NaN]'))
       return {
         codes: calls.map(outcomeOf),
@@ -145,7 +144,7 @@ export default [
     source,
     given: { first: '' },
     async act(desk, { first }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const look = `${first}; console.log(typeof globalThis.left, Object.keys(process.env).length)`
       const told = await desk.told(program('globalThis.left = 1'), program(look))
       return { seen: told[1]?.split('\n')[0] }
@@ -168,7 +167,7 @@ export default [
     source,
     given: { presets: ['read-only', 'workspace-write'], isWritten: true },
     async act(desk, { presets, isWritten }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       for (const preset of presets) {
         await desk.command(`/permission ${preset}`)
         const path = JSON.stringify(desk.at(preset))
@@ -188,7 +187,7 @@ export default [
     source,
     given: { rest: "await tools.pull({ text: 'cancel' }).catch(() => {}); for (;;);" },
     async act(desk, { rest }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const { calls, end } = await desk.turn(program(rest))
       return { turn: [calls[0]?.error, end?.kind], next: (await desk.turn()).final }
     },
@@ -203,7 +202,7 @@ export default [
     needs: ['sandbox', 'program-limits'],
     given: { code: 'for (const end = Date.now() + 20_000; Date.now() < end; );', timeoutMs: 50 },
     async act(desk, { code, timeoutMs }) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const schema = JSON.stringify((await desk.turn()).requests[0]?.tools[0]?.inputSchema)
       // Every trial of a boot acts, even an unsupported one, and a DSH with no limit would sit out the program.
       const programs = schema.includes('timeoutMs') ? [program(code, { timeoutMs }), program('', { timeoutMs: 0 })] : []
@@ -223,7 +222,7 @@ export default [
     source,
     needs: ['sandbox', 'program-limits'],
     async act(desk) {
-      await rig(desk, '/code-mode')
+      await desk.query('/code-mode')
       const code = "(await import('node:fs')).writeFileSync('a', '')"
       const outcomes = await desk.outcomes(
         program(code, { sandbox_permissions: 'danger-full-access', justification: 'To sail' }),

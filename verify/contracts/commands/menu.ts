@@ -1,6 +1,5 @@
 import { logged } from '../../support/core/sessions.ts'
-import { rig } from '../../support/trials/rigs.ts'
-import { agentTrial as trial } from '../agent/bench.ts'
+import { agentTrial as trial } from '../agent/boot.ts'
 
 const source = 'packages/interaction/commands/README.md'
 
@@ -12,9 +11,9 @@ export default [
     source,
     given: { name: 'menu-b' },
     async act(desk, { name }) {
-      for (const own of [name, 'menu-a']) await rig(desk, `/own-command ${own}`)
+      for (const own of [name, 'menu-a']) await desk.query(`/own-command ${own}`)
       return {
-        lists: [await rig(desk, '/list-menu'), await rig(desk.neighbour(), '/list-menu')],
+        lists: [await desk.query('/list-menu'), await desk.neighbour().query('/list-menu')],
         answers: [(await desk.command('/menu-b')).final, (await desk.neighbour().command('/menu-b')).final],
       }
     },
@@ -47,7 +46,7 @@ export default [
     source,
     given: { pictures: 1 },
     async act(desk, { pictures }) {
-      const { kind, text } = await rig<{ kind: string; text: string }>(desk, `/with-picture ${pictures}`)
+      const { kind, text } = await desk.query<{ kind: string; text: string }>(`/with-picture ${pictures}`)
       return { refusal: [kind, text.includes('does not accept')] }
     },
     expected: { refusal: ['error', true] },

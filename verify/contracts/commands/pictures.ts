@@ -1,6 +1,5 @@
 import { ofType } from '../../support/core/events.ts'
-import { script } from '../../support/trials/rigs.ts'
-import { teamTrial as trial } from '../questions/team.ts'
+import { teamTrial as trial } from '../questions/boot.ts'
 
 export default [
   trial({
@@ -10,7 +9,7 @@ export default [
     source: 'packages/interaction/commands/README.md',
     given: { first: '/plan off' },
     async act(desk, { first }) {
-      script(desk, [])
+      desk.script([])
       const seen = []
       for (const line of [first, '/goal clear', '/plan Look']) {
         const run = await desk.command(`/attach ${line}`)

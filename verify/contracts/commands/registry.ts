@@ -1,5 +1,5 @@
 import { historyText, logged } from '../../support/core/sessions.ts'
-import { answers, commandTrial as trial, outcomeIn } from './lines.ts'
+import { answers, commandTrial as trial, outcomeIn } from './boot.ts'
 
 const source = 'packages/interaction/commands/README.md'
 

@@ -1,6 +1,6 @@
 import { historyText, logged } from '../../support/core/sessions.ts'
 import { call, type Desk } from '../../support/trials/desk.ts'
-import { answers, commandTrial as trial, outcomeIn } from './lines.ts'
+import { answers, commandTrial as trial, outcomeIn } from './boot.ts'
 
 async function isPlanning(desk: Desk): Promise<boolean | undefined> {
   return (await desk.turn()).requests[0]?.system.includes('You are in plan mode')

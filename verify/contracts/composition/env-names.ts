@@ -1,4 +1,4 @@
-import { inDsh, labTrial } from '../plugins/lab.ts'
+import { cordisTrial, experiment } from '../plugins/boot.ts'
 
 const STEERING = [
   'PATH HOME USERPROFILE SHELL EDITOR VISUAL PAGER BROWSER',
@@ -12,14 +12,14 @@ const STEERING = [
   'DSH_ANY XDG_ANY DYLD_ANY BASH_FUNC_ANY',
 ].flatMap((names) => names.split(' '))
 
-export default labTrial({
+export default cordisTrial({
   id: 'composition/env-file-names',
   claim:
     "A project's `.env` may set none of the variables that choose what code programs load, what Git runs, or which proxy and certificates are trusted.",
   source: 'apps/cli/reference/README.md',
   given: { prefix: '' },
   act: (desk, { prefix }) =>
-    inDsh('envFiles')(desk, { folder: desk.path, names: [...STEERING.map((name) => prefix + name), 'TIDE_PATH'] }),
+    experiment('envFiles')(desk, { folder: desk.path, names: [...STEERING.map((name) => prefix + name), 'TIDE_PATH'] }),
   expected: { accepted: ['TIDE_PATH'] },
   control: { why: 'The variables have other names.', given: { prefix: 'MY_' }, mustFail: ['accepted'] },
 })

@@ -1,7 +1,7 @@
 import { fault } from 'dsh-kit'
 import type { Reply } from 'dsh-kit/mock-llm'
-import { inTurn } from '../../support/trials/lab.ts'
-import { historyTrial as trial, ofTokens } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { historyTrial as trial, ofTokens } from './boot.ts'
 import { afterFilling, compacting, compactWith, kinds, marks } from './histories.ts'
 
 const source = 'packages/compaction/compaction-basic/README.md'
@@ -15,12 +15,12 @@ export default [
       'Input, cached input and output all count towards compaction, which starts at the threshold itself and not one token before.',
     source,
     given: { cacheReadTokens: 300_000 },
-    async act(lab, { cacheReadTokens }) {
-      await compacting(lab, { retainTokens: 100 })
+    async act(desk, { cacheReadTokens }) {
+      await compacting(desk, { retainTokens: 100 })
       const [under, at] = await inTurn([999, 1000], async (outputTokens) =>
         kinds(
           await afterFilling(
-            lab.annex(`${outputTokens}`),
+            desk.another(`${outputTokens}`),
             { inputTokens: 19_000, cacheReadTokens, outputTokens },
             { steps: [{ tool: 'look' }] },
           ),
@@ -40,12 +40,12 @@ export default [
     },
     source,
     given: { config: {} },
-    async act(lab, { config }) {
-      await compacting(lab, config)
-      const kept = lab.line.pick({ '0.2': 63_840, '0.1': 64_000 })
+    async act(desk, { config }) {
+      await compacting(desk, config)
+      const kept = desk.line.pick({ '0.2': 63_840, '0.1': 64_000 })
       // Each `Done.` between the tasks is 10 tokens.
       const [enough, short] = await inTurn([kept - 20, kept - 21], async (newTokens) =>
-        marks(await afterFilling(lab.annex(`${newTokens}`), { inputTokens: 320_000 }, { newTokens })),
+        marks(await afterFilling(desk.another(`${newTokens}`), { inputTokens: 320_000 }, { newTokens })),
       )
       return { enough, 'one-token-short': short }
     },
@@ -59,12 +59,12 @@ export default [
       'An entry of `modelPolicies` sets the threshold, what is kept, and the model and limit of the summary, for its own model only.',
     source,
     given: { thresholdRatio: 0.5 },
-    async act(lab, { thresholdRatio }) {
-      const summary = { summarizationProvider: lab.route.provider, summarizationModel: 'cheap', maxTokens: 777 }
-      const own = { ...lab.route, thresholdRatio, retainTokens: 300, ...summary }
+    async act(desk, { thresholdRatio }) {
+      const summary = { summarizationProvider: desk.route.provider, summarizationModel: 'cheap', maxTokens: 777 }
+      const own = { ...desk.route, thresholdRatio, retainTokens: 300, ...summary }
       const runs = await inTurn([{}, { model: 'other' }, { provider: 'other' }], async (other) => {
-        await compacting(lab, { retainTokens: 100, modelPolicies: [{ ...own, ...other }] })
-        return afterFilling(lab.annex(Object.keys(other).join()), { inputTokens: 200_000 })
+        await compacting(desk, { retainTokens: 100, modelPolicies: [{ ...own, ...other }] })
+        return afterFilling(desk.another(Object.keys(other).join()), { inputTokens: 200_000 })
       })
       const [asked] = runs[0]?.requests ?? []
       return { requests: runs.map(kinds), summary: [asked?.model, asked?.maxTokens], kept: runs.map(marks)[0] }
@@ -82,11 +82,11 @@ export default [
     claim: 'With `auto: false`, neither pressure nor an overflow compacts, and `/compact` still does.',
     source,
     given: { auto: false },
-    async act(lab, { auto }) {
-      await compacting(lab, { auto, retainTokens: 100 })
-      const pressed = await afterFilling(lab, { inputTokens: 390_000 })
-      const overflowed = await lab.run('More.', [OVERFLOW, 'Done.'])
-      return { automatic: [pressed, overflowed].map(kinds), manual: kinds(await compactWith(lab, 'GIST')) }
+    async act(desk, { auto }) {
+      await compacting(desk, { auto, retainTokens: 100 })
+      const pressed = await afterFilling(desk, { inputTokens: 390_000 })
+      const overflowed = await desk.run('More.', [OVERFLOW, 'Done.'])
+      return { automatic: [pressed, overflowed].map(kinds), manual: kinds(await compactWith(desk, 'GIST')) }
     },
     expected: { automatic: ['turn', 'turn'], manual: 'compaction' },
     control: { why: 'It is on.', given: { auto: true }, mustFail: ['automatic'] },
@@ -98,15 +98,15 @@ export default [
       'A step is compacted once for an overflow, and a second ends the turn. A later step or turn has its own try.',
     source,
     given: { config: {} },
-    async act(lab, { config }) {
-      await compacting(lab, config)
+    async act(desk, { config }) {
+      await compacting(desk, config)
       const script = (...replies: Reply[]): object => ({
         replies: [...replies, 'Done.'],
         side: { compaction: ofTokens(300) },
       })
-      const steps = await lab.annex('steps').run('Go.', script(talk('A'), talk('B'), OVERFLOW, talk('C'), OVERFLOW))
-      const twice = await lab.run('Go.', script(talk('A'), talk('B'), OVERFLOW, OVERFLOW))
-      const next = await lab.run('Again.', script(OVERFLOW))
+      const steps = await desk.another('steps').run('Go.', script(talk('A'), talk('B'), OVERFLOW, talk('C'), OVERFLOW))
+      const twice = await desk.run('Go.', script(talk('A'), talk('B'), OVERFLOW, OVERFLOW))
+      const next = await desk.run('Again.', script(OVERFLOW))
       return {
         steps: [kinds(steps), steps.final],
         twice: [kinds(twice), twice.end?.error?.code],
@@ -127,18 +127,18 @@ export default [
       'Compaction and the pruner do not load with an unknown key, a ratio out of range, or settings that contradict each other.',
     source,
     given: { retainRatio: 0.8 },
-    async act(lab, { retainRatio }) {
+    async act(desk, { retainRatio }) {
       return {
-        sound: await lab.accepts('compaction-basic', [{ thresholdRatio: 1 }, { retainRatio: 0.79 }]),
-        compaction: await lab.accepts('compaction-basic', [
+        sound: await desk.accepts('compaction-basic', [{ thresholdRatio: 1 }, { retainRatio: 0.79 }]),
+        compaction: await desk.accepts('compaction-basic', [
           { threshold: 0.5 },
           { thresholdRatio: 1.1 },
           { retainRatio },
           { retainRatio: 0.1, retainTokens: 9 },
           { summarizationModel: 'alone' },
-          { modelPolicies: [lab.route, lab.route] },
+          { modelPolicies: [desk.route, desk.route] },
         ]),
-        pruner: await lab.accepts('tool-result-pruner', [
+        pruner: await desk.accepts('tool-result-pruner', [
           { thresholdChars: 6000 },
           { thresholdChars: 5120 },
           { head: 1 },

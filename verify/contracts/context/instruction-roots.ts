@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { historyText } from '../../support/core/sessions.ts'
-import { inTurn } from '../../support/trials/lab.ts'
-import { promptTrial as trial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { promptTrial as trial } from './boot.ts'
 import { changesIn, project, rulesIn } from './rules.ts'
 
 const source = 'packages/context/agent-instructions/README.md'
@@ -16,19 +16,19 @@ export default [
     },
     source,
     given: { edited: 'RULE edited' },
-    async act(lab, { edited }) {
+    async act(desk, { edited }) {
       const files = ['AGENTS.md', 'agents/AGENTS.md'].map((path, index) =>
-        lab.dsh.home.write(path, `RULE ${['home', 'shared'][index]}`),
+        desk.dsh.home.write(path, `RULE ${['home', 'shared'][index]}`),
       )
       try {
-        await lab.plugin(
+        await desk.plugin(
           [],
           `ctx.effect(() => ((process.env.DSH_AGENTS_HOME = process.env.DSH_HOME + '/agents'), () => delete process.env.DSH_AGENTS_HOME))`,
         )
-        await project(lab, { 'AGENTS.md': 'RULE project' })
-        const first = rulesIn(await lab.turn())
-        lab.dsh.home.write('AGENTS.md', edited)
-        return { first, edited: changesIn(await lab.turn()) }
+        await project(desk, { 'AGENTS.md': 'RULE project' })
+        const first = rulesIn(await desk.turn())
+        desk.dsh.home.write('AGENTS.md', edited)
+        return { first, edited: changesIn(await desk.turn()) }
       } finally {
         for (const file of files) rmSync(file)
       }
@@ -46,12 +46,12 @@ export default [
       'A session that is reopened with other names for its instruction files is told that the new set replaces the old.',
     source,
     given: { name: 'RULES.md' },
-    async act(lab, { name }) {
-      await project(lab, { 'AGENTS.md': 'RULE old', 'RULES.md': 'RULE new' })
-      await lab.turn()
-      await lab.mount('agent-instructions', { instructionFileCandidates: [name] })
-      await lab.reopen()
-      const run = await lab.turn()
+    async act(desk, { name }) {
+      await project(desk, { 'AGENTS.md': 'RULE old', 'RULES.md': 'RULE new' })
+      await desk.turn()
+      await desk.mount('agent-instructions', { instructionFileCandidates: [name] })
+      await desk.reopen()
+      const run = await desk.turn()
       return { changes: changesIn(run), told: historyText(run.requests[0])?.match(/replaces all earlier|RULE \w+/g) }
     },
     expected: { changes: ['remove AGENTS.md', 'set RULES.md'], told: ['RULE old', 'replaces all earlier', 'RULE new'] },
@@ -65,16 +65,16 @@ export default [
     source,
     needs: ['working-directory'],
     given: { first: 'sub' },
-    async act(lab, { first }) {
-      await project(lab, { 'AGENTS.md': 'RULE root', 'sub/AGENTS.md': 'RULE sub' })
-      await lab.turn()
+    async act(desk, { first }) {
+      await project(desk, { 'AGENTS.md': 'RULE root', 'sub/AGENTS.md': 'RULE sub' })
+      await desk.turn()
       const changes = await inTurn([first, '.'], async (folder) => {
-        const agent = `ctx.agents.get('${lab.sessionId}')`
-        await lab.plugin(
+        const agent = `ctx.agents.get('${desk.sessionId}')`
+        await desk.plugin(
           ['agents', 'workingDirectory'],
-          `await ctx.workingDirectory.set(${agent}, ${JSON.stringify(lab.at(folder))})`,
+          `await ctx.workingDirectory.set(${agent}, ${JSON.stringify(desk.at(folder))})`,
         )
-        return changesIn(await lab.turn())
+        return changesIn(await desk.turn())
       })
       return { changes }
     },

@@ -1,10 +1,11 @@
 import type { Reply } from 'dsh-kit/mock-llm'
 import { ofType } from '../../support/core/events.ts'
-import type { Data, Lab } from '../../support/trials/lab.ts'
-import { historyTrial as trial, ofTokens } from './bench.ts'
+import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
+import { historyTrial as trial, ofTokens } from './boot.ts'
 
 const source = 'packages/llm/token-meter/README.md'
-const shown = async (lab: Lab): Promise<Data> => (await lab.ask('sessionProjections.snapshot', lab.session)).values
+const shown = async (desk: PluginDesk): Promise<Data> =>
+  (await desk.ask('sessionProjections.snapshot', desk.session)).values
 const counted = (
   inputTokens: number,
   outputTokens: number,
@@ -23,23 +24,23 @@ export default [
       "A session's totals of input, output, cache reads and cache writes add up each reply once, and are the same after it is reopened.",
     source,
     given: { last: counted(100, 10, 1000) },
-    async act(lab, { last }) {
-      await lab.run('One.', [counted(100, 10, 1000, { tool: 'look' }), { status: 503 }, counted(20, 3, 4000)])
-      await lab.run('Two.', [last])
+    async act(desk, { last }) {
+      await desk.run('One.', [counted(100, 10, 1000, { tool: 'look' }), { status: 503 }, counted(20, 3, 4000)])
+      await desk.run('Two.', [last])
       // The mock counts no cache writes.
-      await lab.plugin(
+      await desk.plugin(
         ['llm'],
         `ctx.on('llm/stream', async function* (options, next) {
           for await (const chunk of next()) yield chunk.usage ? { ...chunk, usage: { ...chunk.usage, cacheWriteTokens: 9000 } } : chunk
         })`,
       )
-      await lab.run('Three.', [counted(0, 0, 0, { tool: 'look' }), counted(1, 1)])
-      const { tokenUsage, contextPressure } = await shown(lab)
-      const { totalTokens } = await lab.ask('tokenMeter.measure', lab.session)
-      await lab.reopen()
+      await desk.run('Three.', [counted(0, 0, 0, { tool: 'look' }), counted(1, 1)])
+      const { tokenUsage, contextPressure } = await shown(desk)
+      const { totalTokens } = await desk.ask('tokenMeter.measure', desk.session)
+      await desk.reopen()
       return {
         totals: tokenUsage,
-        reopened: (await shown(lab)).tokenUsage,
+        reopened: (await shown(desk)).tokenUsage,
         'writes-fill': [contextPressure.pressureTokens, totalTokens],
       }
     },
@@ -56,15 +57,15 @@ export default [
       "The pressure that is shown is the last request's input, cached or not; its projection adds the reply and takes off a compaction.",
     source,
     given: { cached: 40_000 },
-    async act(lab, { cached }) {
-      await lab.mount('compaction-basic')
-      await lab.mount('command-compact')
-      await lab.run(ofTokens(3000), [counted(90_000, 1)])
-      await lab.run('Two.', [counted(5000, 700, cached, { text: ofTokens(108) })])
-      const before = await shown(lab)
-      const { events } = await lab.command('/compact')
-      const after = await shown(lab)
-      const summary = await lab.ask('tokenMeter.estimateMessage', ofType(events, 'user/message')[0]?.data)
+    async act(desk, { cached }) {
+      await desk.mount('compaction-basic')
+      await desk.mount('command-compact')
+      await desk.run(ofTokens(3000), [counted(90_000, 1)])
+      await desk.run('Two.', [counted(5000, 700, cached, { text: ofTokens(108) })])
+      const before = await shown(desk)
+      const { events } = await desk.command('/compact')
+      const after = await shown(desk)
+      const summary = await desk.ask('tokenMeter.estimateMessage', ofType(events, 'user/message')[0]?.data)
       const freed = ofType(events, 'compaction/summary')[0]?.data.shadowedTokenCount - summary
       return {
         pressure: before.contextPressure,
@@ -88,16 +89,16 @@ export default [
       'Text is estimated at a token for four characters, rounded up, with four more for each block and each message.',
     source,
     given: { task: 'x'.repeat(401) },
-    async act(lab, { task }) {
-      const [request] = (await lab.run('One.')).requests
-      const before = (await shown(lab)).contextBreakdown
-      await lab.run(task, [{ reasoning: 'y'.repeat(40), text: 'z'.repeat(80) }])
-      const after = (await shown(lab)).contextBreakdown
+    async act(desk, { task }) {
+      const [request] = (await desk.run('One.')).requests
+      const before = (await shown(desk)).contextBreakdown
+      await desk.run(task, [{ reasoning: 'y'.repeat(40), text: 'z'.repeat(80) }])
+      const after = (await shown(desk)).contextBreakdown
       const tools = request?.tools.map(({ inputSchema, ...tool }) => ({ ...tool, parameters: inputSchema }))
       const content = [{ type: 'tool-call', id: 'a', name: 'twelve_chars', arguments: '{"a":"bcde"}' }]
       return {
         messages: after.messageTokens - before.messageTokens,
-        call: await lab.ask('tokenMeter.estimateMessage', { role: 'assistant', content }),
+        call: await desk.ask('tokenMeter.estimateMessage', { role: 'assistant', content }),
         'system-and-tools-off-by': [
           after.systemTokens - estimateOf(request?.system),
           after.toolsTokens - estimateOf(JSON.stringify(tools)),
@@ -113,12 +114,12 @@ export default [
     claim: "A session is measured by the provider's last count, output included, unless DSH's own estimate is larger.",
     source,
     given: { understated: counted(10, 1) },
-    async act(lab, { understated }) {
-      await lab.run(ofTokens(2000), [{ tool: 'look' }, counted(5000, 30, 600)])
-      const trusted = await lab.ask('tokenMeter.measure', lab.session)
-      await lab.run('Two.', [understated])
-      const doubted = await lab.ask('tokenMeter.measure', lab.session)
-      const { systemTokens, toolsTokens, messageTokens } = (await shown(lab)).contextBreakdown
+    async act(desk, { understated }) {
+      await desk.run(ofTokens(2000), [{ tool: 'look' }, counted(5000, 30, 600)])
+      const trusted = await desk.ask('tokenMeter.measure', desk.session)
+      await desk.run('Two.', [understated])
+      const doubted = await desk.ask('tokenMeter.measure', desk.session)
+      const { systemTokens, toolsTokens, messageTokens } = (await shown(desk)).contextBreakdown
       return {
         trusted: [trusted.baseline.kind, trusted.totalTokens],
         doubted: [doubted.baseline.kind, doubted.totalTokens === systemTokens + toolsTokens + messageTokens],
@@ -137,9 +138,9 @@ export default [
     hazard: { '0.2': undefined, '0.1': 'A long task can bring on a compaction that the window does not call for.' },
     source,
     given: { inputTokens: 5000 },
-    async act(lab, { inputTokens }) {
-      await lab.run(ofTokens(2000), [counted(inputTokens, 30)])
-      return { measured: (await lab.ask('tokenMeter.measure', lab.session)).totalTokens }
+    async act(desk, { inputTokens }) {
+      await desk.run(ofTokens(2000), [counted(inputTokens, 30)])
+      return { measured: (await desk.ask('tokenMeter.measure', desk.session)).totalTokens }
     },
     expected: (line) => ({ measured: line.pick({ '0.2': 5030, '0.1': 7030 }) }),
     control: { why: 'The provider counts more.', given: { inputTokens: 5001 }, mustFail: ['measured'] },
@@ -151,10 +152,10 @@ export default [
       "A session's statistics count its turns, steps and output, and sum the time of the model and of the tools apart.",
     source: 'packages/session/session-stats/README.md',
     given: { toolMs: 5000 },
-    async act(lab, { toolMs }) {
-      await lab.mount('dsh-session-stats')
+    async act(desk, { toolMs }) {
+      await desk.mount('dsh-session-stats')
       // The clock moves only here: 100 ms to a reply's first piece, 20 ms to its end, and in each tool call.
-      await lab.plugin(
+      await desk.plugin(
         ['llm', 'tools'],
         `let now = Date.UTC(2040, 0)
         Date.now = () => now
@@ -164,9 +165,9 @@ export default [
         })
         ctx.on('tools/execute', (call, next) => ((now += ${toolMs}), next()))`,
       )
-      await lab.run('One.', [counted(1, 10, 0, { tool: 'look' }), counted(1, 20, 0, { tool: 'look' }), counted(1, 3)])
-      await lab.run('Two.', [counted(1, 400)])
-      return { stats: (await shown(lab)).sessionStats }
+      await desk.run('One.', [counted(1, 10, 0, { tool: 'look' }), counted(1, 20, 0, { tool: 'look' }), counted(1, 3)])
+      await desk.run('Two.', [counted(1, 400)])
+      return { stats: (await shown(desk)).sessionStats }
     },
     expected: {
       stats: {

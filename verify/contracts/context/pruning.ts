@@ -1,7 +1,7 @@
 import { ofType } from '../../support/core/events.ts'
 import { logged } from '../../support/core/sessions.ts'
-import type { Data } from '../../support/trials/lab.ts'
-import { historyTrial as trial, ofTokens } from './bench.ts'
+import type { Data } from '../../support/trials/plugin-desk.ts'
+import { historyTrial as trial, ofTokens } from './boot.ts'
 import { compacting, kinds } from './histories.ts'
 
 const source = 'packages/compaction/compaction-tool-result-pruner/README.md'
@@ -13,18 +13,18 @@ export default [
       'Long results stay whole until there is pressure. If pruning them relieves it, no summary is asked for, and the log keeps them.',
     source,
     given: { inputTokens: 320_000 },
-    async act(lab, { inputTokens }) {
-      await compacting(lab, { retainTokens: 100 })
-      await lab.mount('tool-result-pruner')
-      await lab.plugin(
+    async act(desk, { inputTokens }) {
+      await compacting(desk, { retainTokens: 100 })
+      await desk.mount('tool-result-pruner')
+      await desk.plugin(
         ['tools'],
         `ctx.on('tools/post-execute', () => ({ kind: 'accept', content: [{ type: 'text', text: 'x'.repeat(20000) }] }))`,
       )
-      const first = await lab.run(ofTokens(2000), [
+      const first = await desk.run(ofTokens(2000), [
         { tool: 'look' },
         { text: 'Done.', usage: { inputTokens, outputTokens: 0 } },
       ])
-      const second = await lab.run('Go on.')
+      const second = await desk.run('Go on.')
       const results = [first, second].map(
         ({ requests }) => requests.at(-1)?.messages.find(({ role }) => role === 'tool')?.text,
       )
@@ -46,10 +46,10 @@ export default [
       'The pruner counts whole characters over all the text of a result, marks the cut once, and keeps blocks that are not text.',
     source,
     given: { count: 60 },
-    async act(lab, { count }) {
-      await lab.mount('tool-result-pruner', { thresholdChars: 60, headChars: 3, tailChars: 2 })
+    async act(desk, { count }) {
+      await desk.mount('tool-result-pruner', { thresholdChars: 60, headChars: 3, tailChars: 2 })
       const text = (words: string): object => ({ type: 'text', text: words })
-      const pruned = await lab.ask('toolResultPruner.pruneContent', [
+      const pruned = await desk.ask('toolResultPruner.pruneContent', [
         text('ab'),
         text('🌊'.repeat(60)),
         { type: 'image' },
@@ -57,7 +57,7 @@ export default [
         text('y🐚z'),
       ])
       return {
-        fits: await lab.ask('toolResultPruner.pruneContent', [text('🌊'.repeat(count))]),
+        fits: await desk.ask('toolResultPruner.pruneContent', [text('🌊'.repeat(count))]),
         pruned: pruned.map((block: Data) => block.text?.replace(/\n+.+\n+/, '|') ?? block.type),
       }
     },

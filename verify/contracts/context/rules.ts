@@ -1,6 +1,6 @@
 import type { Run } from 'dsh-kit'
 import { ofType, textOf } from '../../support/core/events.ts'
-import type { Lab } from '../../support/trials/lab.ts'
+import type { PluginDesk } from '../../support/trials/plugin-desk.ts'
 
 /** The instruction messages that a turn added. */
 export function addedBy({ events }: Run): { text: string; changes: string[] }[] {
@@ -15,7 +15,7 @@ export function addedBy({ events }: Run): { text: string; changes: string[] }[] 
 export const rulesIn = (run: Run): string[] => addedBy(run).flatMap(({ text }) => text.match(/(?<=RULE )\w+/g) ?? [])
 export const changesIn = (run: Run): string[] => addedBy(run).flatMap(({ changes }) => changes)
 
-export async function project(lab: Lab, files: Record<string, string>, config: object = {}): Promise<void> {
-  lab.write({ '.git/HEAD': '', ...files })
-  await lab.mount('agent-instructions', config)
+export async function project(desk: PluginDesk, files: Record<string, string>, config: object = {}): Promise<void> {
+  desk.write({ '.git/HEAD': '', ...files })
+  await desk.mount('agent-instructions', config)
 }

@@ -1,8 +1,8 @@
 import type { Reply } from 'dsh-kit/mock-llm'
 import { ofType } from '../../support/core/events.ts'
 import { historyText, logged } from '../../support/core/sessions.ts'
-import { inTurn } from '../../support/trials/lab.ts'
-import { historyTrial as trial, ofTokens } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { historyTrial as trial, ofTokens } from './boot.ts'
 import { afterFilling, compacting, compactWith, kinds, marks } from './histories.ts'
 
 const source = 'packages/compaction/compaction-basic/README.md'
@@ -14,18 +14,18 @@ export default [
       'A summary that is cut off, blank, or no smaller than what it would replace is refused and logged, and the history stays.',
     source,
     given: { long: ofTokens(3000, 'GIST') },
-    async act(lab, { long }) {
-      await compacting(lab)
-      await lab.run(ofTokens(2000, 'OLD'))
+    async act(desk, { long }) {
+      await compacting(desk)
+      await desk.run(ofTokens(2000, 'OLD'))
       const summaries: Reply[] = [
         { text: 'GIST', stop: 'max_tokens' },
         { text: ' \n', reasoning: 'GIST' },
         { text: long, chunkSize: 4000 },
       ]
-      const tries = await inTurn(summaries, (summary) => compactWith(lab, summary))
+      const tries = await inTurn(summaries, (summary) => compactWith(desk, summary))
       return {
         tries: tries.map((run) => [run.command?.outcome, typeof logged(run, 'compaction/end', 'error')[0]]),
-        history: marks(await lab.run('Go on.')),
+        history: marks(await desk.run('Go on.')),
       }
     },
     expected: { tries: Array.from({ length: 3 }, () => ['error', 'string']), history: ['OLD'] },
@@ -37,9 +37,9 @@ export default [
     claim: 'When a compaction on pressure fails, the turn goes on with its whole history.',
     source,
     given: { summary: { status: 401 } as Reply },
-    async act(lab, { summary }) {
-      await compacting(lab, { retainTokens: 100 })
-      const run = await afterFilling(lab, { inputTokens: 320_000 }, { summary })
+    async act(desk, { summary }) {
+      await compacting(desk, { retainTokens: 100 })
+      const run = await afterFilling(desk, { inputTokens: 320_000 }, { summary })
       return { turn: [kinds(run), run.final], history: marks(run) }
     },
     expected: { turn: ['compaction turn', 'Done.'], history: ['OLD', 'MID', 'NEW'] },
@@ -56,23 +56,23 @@ export default [
     },
     source,
     given: { config: {} },
-    async act(lab, { config }) {
-      await compacting(lab, config)
-      await lab.run(ofTokens(2000, 'OLD'))
-      const run = await compactWith(lab, {
+    async act(desk, { config }) {
+      await compacting(desk, config)
+      await desk.run(ofTokens(2000, 'OLD'))
+      const run = await compactWith(desk, {
         text: 'GIST',
         reasoning: 'MID',
         usage: { inputTokens: 70, outputTokens: 8 },
       })
       const { model, usage, shadowedSeqs, shadowedTokenCount } = ofType(run.events, 'compaction/summary')[0]?.data ?? {}
-      const next = await lab.run('Go on.')
+      const next = await desk.run('Go on.')
       return {
         limit: run.requests[0]?.maxTokens,
         framed: [
           /<compacted-summary>\s*(.*?)\s*<\/compacted-summary>/s.exec(historyText(next.requests[0]) ?? '')?.[1],
           marks(next),
         ],
-        logged: [model === lab.route.model, usage?.inputTokens, usage?.outputTokens],
+        logged: [model === desk.route.model, usage?.inputTokens, usage?.outputTokens],
         told: run.final.match(/\d+/g)?.join() === [shadowedSeqs?.length, shadowedTokenCount].join(),
       }
     },

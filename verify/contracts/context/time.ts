@@ -1,6 +1,6 @@
 import type { ModelRequest } from 'dsh-kit/mock-llm'
-import { inTurn } from '../../support/trials/lab.ts'
-import { promptTrial as trial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { promptTrial as trial } from './boot.ts'
 
 const source = 'packages/context/time-context/README.md'
 const TIME = 'dsh-time-context'
@@ -15,11 +15,11 @@ export default [
     claim: 'The model is told the time in the configured zone, with its offset, and how long ago the last message was.',
     source,
     given: { timeZone: 'Europe/Berlin' },
-    async act(lab, { timeZone }) {
-      await lab.mount(TIME, { timeZone })
+    async act(desk, { timeZone }) {
+      await desk.mount(TIME, { timeZone })
       const requests = await inTurn([0, 93_784_999], async (later) => {
-        await lab.order('stopClock', START + later)
-        return (await lab.run('When?')).requests[0]
+        await desk.order('stopClock', START + later)
+        return (await desk.run('When?')).requests[0]
       })
       return {
         stamps: stampsIn(requests[1]),
@@ -41,12 +41,12 @@ export default [
     },
     source,
     given: { refreshIntervalMs: 1000 },
-    async act(lab, { refreshIntervalMs }) {
+    async act(desk, { refreshIntervalMs }) {
       const told = async (config: object, interval: number): Promise<number[]> => {
-        await lab.mount(TIME, config)
-        const own = lab.annex(`${interval}`)
+        await desk.mount(TIME, config)
+        const own = desk.another(`${interval}`)
         return inTurn([0, interval - 1, interval], async (later) => {
-          await lab.order('stopClock', START + later)
+          await desk.order('stopClock', START + later)
           return stampsIn((await own.run('When?')).requests[0]).length
         })
       }
@@ -62,13 +62,13 @@ export default [
       "The time is given in the zone of the browser that sent the turn's message, and in the configured one when there is none.",
     source,
     given: { clientTimeZone: 'America/St_Johns' },
-    async act(lab, { clientTimeZone }) {
-      await lab.mount(TIME, { timeZone: 'UTC', refreshIntervalMs: 0 })
-      await lab.order('stopClock', START)
-      await lab.send([{ type: 'text', text: 'When?' }], { kind: 'user', rpcId: 'one', clientTimeZone })
+    async act(desk, { clientTimeZone }) {
+      await desk.mount(TIME, { timeZone: 'UTC', refreshIntervalMs: 0 })
+      await desk.order('stopClock', START)
+      await desk.send([{ type: 'text', text: 'When?' }], { kind: 'user', rpcId: 'one', clientTimeZone })
       return {
-        stamps: stampsIn((await lab.run('And now?')).requests[0]),
-        refused: await lab.accepts(TIME, [{ timeZone: 'Mars/Base' }, { refreshIntervalMs: -1 }]),
+        stamps: stampsIn((await desk.run('And now?')).requests[0]),
+        refused: await desk.accepts(TIME, [{ timeZone: 'Mars/Base' }, { refreshIntervalMs: -1 }]),
       }
     },
     expected: {

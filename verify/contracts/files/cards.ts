@@ -1,7 +1,7 @@
 // What the page is given to draw a call. The user judges a change by it.
 import { type Call, call, type Desk } from '../../support/trials/desk.ts'
 import { inside } from '../../support/trials/inside.ts'
-import { edit, fileTrial, read, searchTrial, write } from './tools.ts'
+import { edit, fileTrial, read, searchTrial, write } from './boot.ts'
 
 const source = 'packages/fs/tool-fs/README.md'
 const searchSource = 'packages/fs/tool-fs-search/README.md'

@@ -1,5 +1,5 @@
 import { rmSync, utimesSync } from 'node:fs'
-import { edit, fileTrial as trial, read, UNGUARDED, write } from './tools.ts'
+import { edit, fileTrial as trial, read, UNGUARDED, write } from './boot.ts'
 
 const source = 'packages/fs/fs-observation-policy/README.md'
 

@@ -1,5 +1,5 @@
 import { configured } from '../../support/trials/trials.ts'
-import { fileTrial as trial, read } from './tools.ts'
+import { fileTrial as trial, read } from './boot.ts'
 
 const source = 'packages/fs/tool-fs/README.md'
 const contentOf = (told = ''): string => /<content>\n(.*)\n<\/content>/s.exec(told)?.[1] ?? told

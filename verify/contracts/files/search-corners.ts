@@ -1,6 +1,6 @@
 import { call } from '../../support/trials/desk.ts'
 import { actInside, INSIDE } from '../../support/trials/inside.ts'
-import { searchTrial as trial } from './tools.ts'
+import { searchTrial as trial } from './boot.ts'
 
 const source = 'packages/fs/tool-fs-search/README.md'
 

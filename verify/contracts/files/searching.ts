@@ -2,7 +2,7 @@ import { readFileSync, utimesSync } from 'node:fs'
 import type { Setup } from 'dsh-kit'
 import { type Call, call } from '../../support/trials/desk.ts'
 import { configured } from '../../support/trials/trials.ts'
-import { searchTrial as trial } from './tools.ts'
+import { searchTrial as trial } from './boot.ts'
 
 const source = 'packages/fs/tool-fs-search/README.md'
 const glob = (pattern: string, more: object = {}): Call => call('glob', { pattern, ...more })

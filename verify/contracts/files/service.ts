@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { actInside, inside } from '../../support/trials/inside.ts'
-import { edit, fileTrial as trial, read } from './tools.ts'
+import { edit, fileTrial as trial, read } from './boot.ts'
 
 const source = 'packages/fs/fs-local/README.md'
 

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { modeOf } from '../../support/core/modes.ts'
-import { edit, fileTrial as trial, read, write } from './tools.ts'
+import { edit, fileTrial as trial, read, write } from './boot.ts'
 
 const source = 'packages/fs/fs-local/README.md'
 

@@ -2,7 +2,6 @@ import { rmSync, symlinkSync } from 'node:fs'
 import { historyText, logged } from '../../support/core/sessions.ts'
 import { insert } from '../../support/core/rows.ts'
 import { type Call, call, outcomeOf, startDesks } from '../../support/trials/desk.ts'
-import { reopen } from '../../support/trials/rigs.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 
 const source = 'packages/session/working-directory/README.md'
@@ -33,7 +32,7 @@ export default [
       desk.write({ 'a/b/.keep': '' })
       const run = await desk.turn(cd('a'), cd(second), write('made'))
       const sent = historyText(run.requests.at(-1))?.replaceAll(desk.path, '.')
-      await reopen(desk)
+      await desk.reopen()
       return {
         made: desk.read('a/b/made'),
         told: sent?.match(/(?<=Current working directory: )"[^"]+"|from "[^"]+" to "[^"]+"/g),

@@ -1,7 +1,6 @@
 import { type ToolCall, until } from 'dsh-kit'
 import type { ModelRequest, Reply } from 'dsh-kit/mock-llm'
 import { call, type Desk, outcomeOf } from '../../support/trials/desk.ts'
-import { play, rig } from '../../support/trials/rigs.ts'
 
 interface Goal {
   id: string
@@ -40,7 +39,7 @@ export function reported(one: ToolCall): string {
 /** The goal's state, once no further round can come. */
 export async function settled(desk: Desk): Promise<string> {
   return until('the goal to stop', async () => {
-    const goal = await rig<Goal | null>(desk, '/goal-state')
+    const goal = await desk.query<Goal | null>('/goal-state')
     return goal?.activation !== 'armed' && (goal ? describe(goal) : 'none')
   })
 }
@@ -48,6 +47,6 @@ export async function settled(desk: Desk): Promise<string> {
 /** Plays a task and the rounds that follow it. Gives the goal's last state, and the model's requests. */
 export async function pursue(desk: Desk, replies: Reply[]): Promise<{ state: string; requests: ModelRequest[] }> {
   const before = desk.dsh.model.requests.length
-  await play(desk, replies)
+  await desk.play(replies)
   return { state: await settled(desk), requests: desk.dsh.model.requests.slice(before) }
 }

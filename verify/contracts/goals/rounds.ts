@@ -1,8 +1,7 @@
 import type { ModelRequest, Reply } from 'dsh-kit/mock-llm'
 import { historyText } from '../../support/core/sessions.ts'
-import { play, rig } from '../../support/trials/rigs.ts'
-import { pull } from '../agent/bench.ts'
-import { teamTrial as trial } from '../questions/team.ts'
+import { pull } from '../agent/boot.ts'
+import { teamTrial as trial } from '../questions/boot.ts'
 import { create, pursue, reported, settled, update } from './goal.ts'
 
 const source = 'packages/goal/goal-round-driver/README.md'
@@ -85,7 +84,7 @@ export default [
         states.push((await pursue(next, [create(2), 'Set.', reply])).state)
         next = next.neighbour()
       }
-      await rig(next, '/screen goal_round')
+      await next.query('/screen goal_round')
       return { states: [...states, (await pursue(next, [create(2)])).state] }
     },
     expected: {
@@ -107,7 +106,7 @@ export default [
     async act(desk, { limit }) {
       const { state: spent } = await pursue(desk, [create(1)])
       const raise = update('edit', { max_goal_rounds: limit })
-      const { calls } = await play(desk, [{ tool: 'get_goal' }, update('resume'), raise, update('resume')])
+      const { calls } = await desk.play([{ tool: 'get_goal' }, update('resume'), raise, update('resume')])
       return { spent, resumed: calls.slice(1, 4).map(reported), last: await settled(desk) }
     },
     expected: {

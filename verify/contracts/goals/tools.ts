@@ -1,7 +1,6 @@
 import { call } from '../../support/trials/desk.ts'
-import { play, reopen, rig } from '../../support/trials/rigs.ts'
-import { answers, commandTrial, outcomeIn } from '../commands/lines.ts'
-import { teamTrial as trial } from '../questions/team.ts'
+import { answers, commandTrial, outcomeIn } from '../commands/boot.ts'
+import { teamTrial as trial } from '../questions/boot.ts'
 import { create, reported, settled, update } from './goal.ts'
 
 const source = 'packages/goal/tool-goal/README.md'
@@ -16,7 +15,7 @@ export default [
     source,
     given: { revision: 2 },
     async act(desk, { revision }) {
-      const run = await play(desk, [
+      const run = await desk.play([
         call('get_goal'),
         create(5, ' Sail '),
         update('edit', { objective: 'Row', max_goal_rounds: 0 }),
@@ -31,7 +30,7 @@ export default [
         call('get_goal'),
       ])
       await settled(desk)
-      const { goal } = await rig<{ goal: Record<string, unknown> }>(desk, '/shown goal')
+      const { goal } = await desk.query<{ goal: Record<string, unknown> }>('/shown goal')
       return { reports: run.calls.map(reported), shown: [goal.objective, goal.phase] }
     },
     expected: {
@@ -61,7 +60,7 @@ export default [
     source,
     given: { rounds: 0 },
     async act(desk, { rounds }) {
-      const run = await play(desk, [
+      const run = await desk.play([
         update('pause'),
         create(1, ' '),
         create(rounds),
@@ -109,7 +108,7 @@ export default [
     source,
     given: { stop: update('pause') },
     async act(desk, { stop }) {
-      const run = await play(desk, [create(1), stop, update('resume'), update('complete')])
+      const run = await desk.play([create(1), stop, update('resume'), update('complete')])
       await settled(desk)
       return { resumed: run.calls.map(reported)[2] }
     },
@@ -127,7 +126,7 @@ export default [
     given: { isReopened: true },
     async act(desk, { isReopened }) {
       await desk.command('/goal Sail')
-      if (isReopened) await reopen(desk)
+      if (isReopened) await desk.reopen()
       return { states: (await answers(desk, '/goal', '/goal edit Row', '/goal resume')).map(stateIn) }
     },
     expected: { states: ['active, Sail, disarmed', 'active, Row, disarmed', 'active, Row, armed'] },

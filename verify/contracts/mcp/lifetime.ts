@@ -8,7 +8,7 @@ import { insert } from '../../support/core/rows.ts'
 import { offered } from '../../support/core/sessions.ts'
 import { Desk, startDesks } from '../../support/trials/desk.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
-import { about, clientRow, overStdio, source, use } from './connection.ts'
+import { about, clientRow, overStdio, source, use } from './boot.ts'
 
 const SHORT = { toolCallTimeoutMs: 3000, reconnect: { initialDelayMs: 10 } }
 const PATIENCE_MS = 20_000

@@ -1,7 +1,6 @@
 import { offered } from '../../support/core/sessions.ts'
 import { call, type Desk } from '../../support/trials/desk.ts'
-import { rig } from '../../support/trials/rigs.ts'
-import { agentTrial as trial } from '../agent/bench.ts'
+import { agentTrial as trial } from '../agent/boot.ts'
 
 const source = 'packages/mcp/mcp-resources/README.md'
 
@@ -14,7 +13,7 @@ export default [
     needs: ['mcp-resources'],
     given: { cursor: 'page-2' },
     async act(desk, { cursor }) {
-      await rig(desk, '/shelve charts')
+      await desk.query('/shelve charts')
       const told = await desk.told(
         call('list_mcp_resources', { server: 'charts', cursor }),
         call('list_mcp_resource_templates', { server: 'charts', cursor }),
@@ -51,10 +50,10 @@ export default [
         const names = request?.system.match(/almanac|charts/g) ?? []
         return [offered(request)?.filter((name) => name.includes('mcp_resource')).length, ...names]
       }
-      for (const line of ['/shelve charts', second]) await rig(desk, line)
+      for (const line of ['/shelve charts', second]) await desk.query(line)
       const states = [await state(desk), await state(desk.neighbour())]
       for (let left = 2; left > 0; left--) {
-        await rig(desk, '/unshelve')
+        await desk.query('/unshelve')
         states.push([offered((await desk.turn()).requests[0])?.filter((name) => name.includes('mcp_resource')).length])
       }
       return { states }

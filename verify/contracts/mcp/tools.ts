@@ -1,6 +1,6 @@
 import { offered } from '../../support/core/sessions.ts'
 import { call } from '../../support/trials/desk.ts'
-import { about, mcpTrial as trial, overStdio, source, use } from './connection.ts'
+import { about, mcpTrial as trial, overStdio, source, use } from './boot.ts'
 
 const RENAMED = { why: 'The server has another name.', setup: overStdio({ serverName: 'dock' }) }
 const text = (part: string): object => ({ type: 'text', text: part })

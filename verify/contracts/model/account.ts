@@ -1,7 +1,8 @@
 import { notesOf } from '../../support/core/notes.ts'
-import { type Data, inTurn, type Lab } from '../../support/trials/lab.ts'
+import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { failure, type Loopback } from '../../support/trials/loopback.ts'
-import { adapterTrial as trial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/llm-deepseek-account/README.md'
 const provider = 'deepseek-account'
@@ -14,20 +15,25 @@ const listed = (id: string, more: object = {}): object => ({
 const from = (min_version: string): object => ({ client_requirements: { 'deepseek-harness': { min_version } } })
 
 /** Mounts the adapter with a sign-in service of our own, against a server that lists these models, or fails to. */
-async function signIn(lab: Lab, token: string | undefined, data?: object[], config: object = {}): Promise<Loopback> {
-  const server = await lab.serve(({ method }) =>
+async function signIn(
+  desk: PluginDesk,
+  token: string | undefined,
+  data?: object[],
+  config: object = {},
+): Promise<Loopback> {
+  const server = await desk.serve(({ method }) =>
     method === 'GET' ? { status: data ? 200 : 500, body: { data } } : undefined,
   )
-  await lab.plugin(
+  await desk.plugin(
     [],
-    `ctx.provide('deepseekAccount', { token: ${JSON.stringify(token)}, async resolveToken() { return this.token }, change(token) { this.token = token }, rejectToken: async (token) => note('${lab.name}', token) })`,
+    `ctx.provide('deepseekAccount', { token: ${JSON.stringify(token)}, async resolveToken() { return this.token }, change(token) { this.token = token }, rejectToken: async (token) => note('${desk.name}', token) })`,
   )
-  await lab.mount('dsh-llm-deepseek-account', { baseURL: `${server.url}/anthropic`, ...config })
+  await desk.mount('dsh-llm-deepseek-account', { baseURL: `${server.url}/anthropic`, ...config })
   return server
 }
 
-const modelsOf = async (lab: Lab): Promise<string[]> =>
-  (await lab.ask('llm.listModels', provider)).map(({ id }: Data) => id)
+const modelsOf = async (desk: PluginDesk): Promise<string[]> =>
+  (await desk.ask('llm.listModels', provider)).map(({ id }: Data) => id)
 
 export default [
   trial({
@@ -36,9 +42,9 @@ export default [
     source,
     needs: ['account-models'],
     given: { token: undefined as string | undefined },
-    async act(lab, { token }) {
-      const { seen } = await signIn(lab, token)
-      return { models: await modelsOf(lab), code: (await lab.generate({ provider })).outcome, sent: seen.length }
+    async act(desk, { token }) {
+      const { seen } = await signIn(desk, token)
+      return { models: await modelsOf(desk), code: (await desk.generate({ provider })).outcome, sent: seen.length }
     },
     expected: { models: [], code: 'ACCOUNT_SIGN_IN_REQUIRED', sent: 0 },
     control: { why: 'Someone is signed in.', given: { token: 'mine' }, mustFail: ['models', 'code', 'sent'] },
@@ -51,11 +57,11 @@ export default [
     source,
     needs: ['account-models'],
     given: { status: 401 },
-    async act(lab, { status }) {
-      const { seen, queue } = await signIn(lab, 'mine')
-      const fallback = await modelsOf(lab)
+    async act(desk, { status }) {
+      const { seen, queue } = await signIn(desk, 'mine')
+      const fallback = await modelsOf(desk)
       queue.push(failure(402, 'Pay.'), failure(403, 'No.'), failure(status, 'Who?'))
-      const codes = await inTurn([...queue], async () => (await lab.generate({ provider })).outcome)
+      const codes = await inTurn([...queue], async () => (await desk.generate({ provider })).outcome)
       return {
         'built-in-models': fallback,
         codes,
@@ -66,7 +72,7 @@ export default [
             ),
           ),
         ],
-        'given-up': notesOf(lab.dsh)(lab.name),
+        'given-up': notesOf(desk.dsh)(desk.name),
       }
     },
     expected: {
@@ -85,7 +91,7 @@ export default [
     source,
     needs: ['account-models'],
     given: { needed: '999.0.0' },
-    async act(lab, { needed }) {
+    async act(desk, { needed }) {
       const data = [
         listed('deepseek-flash', { context_window: 5000, max_output_tokens: 700 }),
         listed('new', { ...from('0.0.1'), max_output_tokens: 900_000, input_modalities: ['text', 'image', 'audio'] }),
@@ -93,14 +99,14 @@ export default [
         listed('unknown'),
         listed('painter', { ...from('0.0.1'), output_modalities: ['image'] }),
       ]
-      await signIn(lab, 'mine', data, { modelOverrides: { new: { contextWindow: 7000 } } })
-      const infos = await inTurn(['deepseek-flash', 'new'], (id) => lab.ask('llm.resolveModelInfo', provider, id))
+      await signIn(desk, 'mine', data, { modelOverrides: { new: { contextWindow: 7000 } } })
+      const infos = await inTurn(['deepseek-flash', 'new'], (id) => desk.ask('llm.resolveModelInfo', provider, id))
       return {
-        offered: await modelsOf(lab),
+        offered: await modelsOf(desk),
         limits: infos.map((info) => [info.context.contextWindow, info.defaultMaxTokens, info.inputModalities]),
         outcomes: await inTurn(
           ['new', 'future', 'unknown', 'painter'],
-          async (model) => (await lab.generate({ provider, model })).outcome,
+          async (model) => (await desk.generate({ provider, model })).outcome,
         ),
       }
     },
@@ -121,13 +127,13 @@ export default [
     source,
     needs: ['account-models'],
     given: { next: 'yours' },
-    async act(lab, { next }) {
-      const { seen, queue } = await signIn(lab, 'mine', [listed('deepseek-v4-pro')])
+    async act(desk, { next }) {
+      const { seen, queue } = await signIn(desk, 'mine', [listed('deepseek-v4-pro')])
       queue.push({ body: { data: [listed('deepseek-flash')] } })
-      const models = [await modelsOf(lab), await modelsOf(lab)]
-      await lab.ask('deepseekAccount.change', next)
+      const models = [await modelsOf(desk), await modelsOf(desk)]
+      await desk.ask('deepseekAccount.change', next)
       return {
-        models: [...models, await modelsOf(lab)],
+        models: [...models, await modelsOf(desk)],
         fetched: seen.map(({ headers }) => headers['x-dsh-auth-token']),
       }
     },

@@ -1,5 +1,6 @@
-import { ADAPTER, type Data, inTurn } from '../../support/trials/lab.ts'
-import { adapterTrial as trial } from './bench.ts'
+import { ADAPTER, type Data } from '../../support/trials/plugin-desk.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/llm-deepseek/README.md'
 const effortOf = ({ thinking, output_config, reasoning_effort }: Data = {}): unknown[] => [
@@ -15,11 +16,11 @@ export default [
       'The stock adapter lists two models, and gives them and any unlisted one a window of 1,000,000 tokens and replies of 256,000.',
     source,
     given: { config: {} },
-    async act(lab, { config }) {
-      await lab.adapter(config)
-      const listed = (await lab.ask('llm.listModels', lab.route.provider)).map(({ id }: Data) => id)
+    async act(desk, { config }) {
+      await desk.adapter(config)
+      const listed = (await desk.ask('llm.listModels', desk.route.provider)).map(({ id }: Data) => id)
       const infos = await inTurn([...listed, 'unlisted'], (id) =>
-        lab.ask('llm.resolveModelInfo', lab.route.provider, id),
+        desk.ask('llm.resolveModelInfo', desk.route.provider, id),
       )
       return { listed, limits: infos.map(limitsOf), efforts: infos[0]?.reasoning.efforts.map(({ id }: Data) => id) }
     },
@@ -41,12 +42,12 @@ export default [
       "A request's own output limit wins over its model's, and that over the adapter's; a model's window likewise.",
     source,
     given: { small: { id: 'small', contextWindow: 5000, maxTokens: 200 } as object },
-    async act(lab, { small }) {
-      await lab.adapter({ maxTokens: 300, defaultContextWindow: 7000, models: [small, { id: 'plain' }] })
+    async act(desk, { small }) {
+      await desk.adapter({ maxTokens: 300, defaultContextWindow: 7000, models: [small, { id: 'plain' }] })
       const asked = [{ model: 'small', maxTokens: 100 }, { model: 'small' }, { model: 'plain' }]
-      const infos = await inTurn(['small', 'plain'], (id) => lab.ask('llm.resolveModelInfo', lab.route.provider, id))
+      const infos = await inTurn(['small', 'plain'], (id) => desk.ask('llm.resolveModelInfo', desk.route.provider, id))
       return {
-        sent: await inTurn(asked, async (options) => (await lab.generate(options)).request?.maxTokens),
+        sent: await inTurn(asked, async (options) => (await desk.generate(options)).request?.maxTokens),
         windows: infos.map(({ context }) => context.contextWindow),
       }
     },
@@ -60,17 +61,17 @@ export default [
       "The effort of a request, or else the adapter's, is sent as it is; one that the model lacks is refused, and nothing is sent.",
     source,
     given: { configured: ['low', 'max'] },
-    async act(lab, { configured }) {
+    async act(desk, { configured }) {
       const effortSent = async (reasoningEffort?: string): Promise<unknown> => {
-        const { request, outcome } = await lab.generate({ reasoningEffort })
+        const { request, outcome } = await desk.generate({ reasoningEffort })
         return request ? effortOf(request.params) : outcome
       }
       const asked = await inTurn(['off', 'low', 'high', 'max', 'medium'], effortSent)
       const byDefault = await inTurn(configured, async (reasoningEffort) => {
-        await lab.adapter({ reasoningEffort })
+        await desk.adapter({ reasoningEffort })
         return effortSent()
       })
-      await lab.adapter({ thinking: 'disabled' })
+      await desk.adapter({ thinking: 'disabled' })
       return { asked, 'by-default': byDefault, 'thinking-disabled': await inTurn([undefined, 'low'], effortSent) }
     },
     expected: {
@@ -96,10 +97,10 @@ export default [
       "A plugin's system text, temperature, even of 0, and stop sequences reach the provider; by default none is sent.",
     source,
     given: { options: { system: 'Be brief.', temperature: 0, stop: ['END'] } as object },
-    async act(lab, { options }) {
+    async act(desk, { options }) {
       const [set, unset] = await inTurn([options, {}], async (own) => {
-        const { system, params } = (await lab.generate(own)).request ?? {}
-        return [system, params?.temperature, params?.[lab.line.stockWire === 'chat' ? 'stop' : 'stop_sequences']]
+        const { system, params } = (await desk.generate(own)).request ?? {}
+        return [system, params?.temperature, params?.[desk.line.stockWire === 'chat' ? 'stop' : 'stop_sequences']]
       })
       return { set, unset }
     },
@@ -116,11 +117,11 @@ export default [
     },
     source,
     given: { paths: ['/team', '/team/v1'] },
-    async act(lab, { paths }) {
-      const server = await lab.serve()
+    async act(desk, { paths }) {
+      const server = await desk.serve()
       for (const path of paths) {
-        await lab.adapter({ baseURL: server.url + path })
-        await lab.generate()
+        await desk.adapter({ baseURL: server.url + path })
+        await desk.generate()
       }
       return { paths: server.seen.map(({ path }) => path) }
     },
@@ -140,8 +141,8 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { user: 'me' },
-    async act(lab, { user }) {
-      const { host } = new URL(lab.dsh.model.url)
+    async act(desk, { user }) {
+      const { host } = new URL(desk.dsh.model.url)
       const urls = [
         `http://${host}/`,
         `http://${user}@${host}`,
@@ -151,7 +152,7 @@ export default [
         `ftp://${host}`,
       ]
       return {
-        loads: await lab.accepts(
+        loads: await desk.accepts(
           ADAPTER,
           urls.map((baseURL) => ({ baseURL })),
         ),
@@ -167,7 +168,7 @@ export default [
       'The stock adapter does not load with a model listed twice, a limit of 0, or an effort while thinking is disabled.',
     source,
     given: { second: 'a' },
-    async act(lab, { second }) {
+    async act(desk, { second }) {
       const sound = [{ models: [{ id: 'a' }, { id: 'b' }] }, { thinking: 'disabled', reasoningEffort: 'off' }]
       const unsound = [
         { models: [{ id: 'a' }, { id: second }] },
@@ -177,7 +178,7 @@ export default [
         { streamIdleTimeoutMs: 0 },
         { thinking: 'disabled', reasoningEffort: 'high' },
       ]
-      return { sound: await lab.accepts(ADAPTER, sound), unsound: await lab.accepts(ADAPTER, unsound) }
+      return { sound: await desk.accepts(ADAPTER, sound), unsound: await desk.accepts(ADAPTER, unsound) }
     },
     expected: { sound: [true, true], unsound: Array(6).fill(false) },
     control: { why: 'The two models differ.', given: { second: 'b' }, mustFail: ['unsound'] },
@@ -189,15 +190,15 @@ export default [
       'The key comes from `apiKeyEnv` alone, trimmed. A blank or spaced one is `INVALID_CREDENTIAL`, and is neither sent nor quoted.',
     source,
     given: { first: 'OTHER_KEY' },
-    async act(lab, { first }) {
-      const server = await lab.serve()
+    async act(desk, { first }) {
+      const server = await desk.serve()
       const replies = await inTurn([first, 'SPACED_KEY', 'BLANK_KEY', 'UNSET_KEY'], async (apiKeyEnv) => {
-        await lab.adapter({ baseURL: server.url, apiKeyEnv })
-        return lab.generate()
+        await desk.adapter({ baseURL: server.url, apiKeyEnv })
+        return desk.generate()
       })
       return {
         outcomes: replies.map(({ outcome }) => outcome),
-        sent: server.seen.map(({ headers }) => headers[lab.line.core.stockKeyHeader]),
+        sent: server.seen.map(({ headers }) => headers[desk.line.core.stockKeyHeader]),
         message: ['SPACED_KEY', 'my key'].map((part) => replies[1]?.failure?.message.includes(part)),
       }
     },
@@ -215,18 +216,18 @@ export default [
       "The user id that is sent is the random UUID in the home's `.anonymous-user-id`. A sound file is reused, and a broken one replaced.",
     source: 'packages/identity/anonymous-user-id/README.md',
     given: { kept: '11111111-2222-4333-8444-555555555555' },
-    async act(lab, { kept }) {
-      const sent = (await lab.generate()).request?.headers['x-deepseek-harness-user-id']
-      lab.write({ 'kept/.anonymous-user-id': ` ${kept}\n`, 'broken/.anonymous-user-id': 'someone@example.test' })
+    async act(desk, { kept }) {
+      const sent = (await desk.generate()).request?.headers['x-deepseek-harness-user-id']
+      desk.write({ 'kept/.anonymous-user-id': ` ${kept}\n`, 'broken/.anonymous-user-id': 'someone@example.test' })
       const [reused, ...made] = await inTurn(['kept', 'broken', 'new'], (home) =>
-        lab.order('use', '@deepseek-ai/dsh-anonymous-user-id', 'getOrCreateAnonymousUserId', [
-          { env: { DSH_HOME: lab.at(home) } },
+        desk.order('use', '@deepseek-ai/dsh-anonymous-user-id', 'getOrCreateAnonymousUserId', [
+          { env: { DSH_HOME: desk.at(home) } },
         ]),
       )
       return {
-        sent: lab.dsh.home.read('.anonymous-user-id') === `${sent}\n`,
+        sent: desk.dsh.home.read('.anonymous-user-id') === `${sent}\n`,
         reused,
-        stored: ['broken', 'new'].map((home, index) => lab.read(`${home}/.anonymous-user-id`) === `${made[index]}\n`),
+        stored: ['broken', 'new'].map((home, index) => desk.read(`${home}/.anonymous-user-id`) === `${made[index]}\n`),
         distinct: new Set([sent, ...made].filter((id) => /^[\da-f-]{36}$/.test(String(id)))).size,
       }
     },

@@ -1,14 +1,14 @@
 // Defaults that are too large or too slow to reach in a run, as each plugin's exported schema fills them in.
 import { notesOf } from '../../support/core/notes.ts'
-import { ADAPTER, type Data, type Lab } from '../../support/trials/lab.ts'
-import { adapterTrial, generalTrial } from './bench.ts'
+import { ADAPTER, type Data, type PluginDesk } from '../../support/trials/plugin-desk.ts'
+import { adapterTrial, generalTrial } from './boot.ts'
 
 const MIB = 1024 * 1024
 
 /** The value of an expression over a package's exports, which it calls `own`. */
-async function computed(lab: Lab, name: string, expression: string): Promise<Data> {
-  await lab.plugin([], `note('computed', ${expression})`, `import * as own from '${name}'`)
-  return notesOf(lab.dsh)('computed').at(-1)
+async function computed(desk: PluginDesk, name: string, expression: string): Promise<Data> {
+  await desk.plugin([], `note('computed', ${expression})`, `import * as own from '${name}'`)
+  return notesOf(desk.dsh)('computed').at(-1)
 }
 
 export default [
@@ -22,9 +22,9 @@ export default [
     },
     source: 'packages/llm/llm-deepseek/README.md',
     given: { config: {} },
-    async act(lab, { config }) {
+    async act(desk, { config }) {
       const resolve = `own.resolveAdapterOptions((own.plainOptions ?? Object)(own.Config(${JSON.stringify(config)})))`
-      const options = await computed(lab, lab.line.adapters[lab.line.stockWire].package, resolve)
+      const options = await computed(desk, desk.line.adapters[desk.line.stockWire].package, resolve)
       return {
         connection: [options.baseURL, options.apiKeyEnv, options.streamIdleTimeoutMs],
         images: Object.fromEntries(Object.entries(options).filter(([key]) => /image|file/i.test(key))),
@@ -60,14 +60,14 @@ export default [
     source: 'packages/llm/llm-deepseek/README.md',
     needs: ['image-normalizing'],
     given: { over: 1 },
-    async act(lab, { over }) {
+    async act(desk, { over }) {
       const configs = (extra: number): object[] => [
         { maxImagesPerRequest: 5, imageOffloadCountQuantum: 5 + extra },
         { maxRequestFilesBytes: 5, imageOffloadByteQuantum: 5 + extra },
         { maxInlineRequestImageBytes: 5, inlineImageOffloadByteQuantum: 5 + extra },
         { fileExpiresAfterSeconds: 3600, fileRefreshMarginSeconds: 3599 + extra },
       ]
-      return { at: await lab.accepts(ADAPTER, configs(0)), over: await lab.accepts(ADAPTER, configs(over)) }
+      return { at: await desk.accepts(ADAPTER, configs(0)), over: await desk.accepts(ADAPTER, configs(over)) }
     },
     expected: { at: Array(4).fill(true), over: Array(4).fill(false) },
     control: { why: 'Each is within its limit.', given: { over: 0 }, mustFail: ['over'] },
@@ -78,9 +78,9 @@ export default [
     claim: 'By default the general adapter waits 5 minutes for a stream, and sends up to 20 MiB of images.',
     source: 'packages/llm/llm-pi-ai/README.md',
     given: { mine: {} },
-    async act(lab, providers) {
+    async act(desk, providers) {
       const resolve = `((all) => all.get?.() ?? all)(own.Config(${JSON.stringify({ providers })}).providers).mine`
-      const profile = await computed(lab, '@deepseek-ai/dsh-llm-pi-ai', resolve)
+      const profile = await computed(desk, '@deepseek-ai/dsh-llm-pi-ai', resolve)
       return {
         limits: [profile.streamIdleTimeoutMs, profile.maxRequestImageBytes],
         'each-image': [profile.requestImagePixelBudget, profile.requestImageMaxBytes],

@@ -1,14 +1,15 @@
 import { notesOf } from '../../support/core/notes.ts'
-import { codeOf, type Data, type Lab } from '../../support/trials/lab.ts'
+import { codeOf } from '../../support/core/outcomes.ts'
+import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
 import type { Run } from 'dsh-kit'
-import { adapterTrial as trial } from './bench.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/deepseek-llm-api-extensions/README.md'
 const logSource = 'packages/session/session-log-deepseek/README.md'
 const REGISTRY = 'dsh-deepseek-llm-api-extensions'
 
-const extend = (lab: Lab, field: string, prepare: string): Promise<string> =>
-  lab.plugin(
+const extend = (desk: PluginDesk, field: string, prepare: string): Promise<string> =>
+  desk.plugin(
     ['deepseekLlmApiExtensions'],
     `ctx.deepseekLlmApiExtensions.register('${field}', { prepare: (request) => ${prepare} })`,
   )
@@ -23,17 +24,17 @@ export default [
     source,
     needs: ['log-upload'],
     given: { status: 400 },
-    async act(lab, { status }) {
-      await lab.mount(REGISTRY)
+    async act(desk, { status }) {
+      await desk.mount(REGISTRY)
       const plugin = await extend(
-        lab,
+        desk,
         'mine',
         `({ value: request.sessionId, accept: () => note('taken', request.body.messages.length) })`,
       )
-      const runs = [await lab.run('One.'), await lab.run('Two.', [status ? { status } : 'Done.'])]
-      await lab.order('unmount', plugin)
-      runs.push(await lab.run('Three.'))
-      return { sent: runs.map(({ requests }) => requests[0]?.params.mine), taken: notesOf(lab.dsh)('taken') }
+      const runs = [await desk.run('One.'), await desk.run('Two.', [status ? { status } : 'Done.'])]
+      await desk.order('unmount', plugin)
+      runs.push(await desk.run('Three.'))
+      return { sent: runs.map(({ requests }) => requests[0]?.params.mine), taken: notesOf(desk.dsh)('taken') }
     },
     expected: { sent: ['session-model-request-extension', 'session-model-request-extension', undefined], taken: [1] },
     control: { why: 'The provider takes both.', given: { status: 0 }, mustFail: ['taken'] },
@@ -46,14 +47,14 @@ export default [
     source,
     needs: ['log-upload'],
     given: { field: 'model' },
-    async act(lab, { field }) {
-      await lab.mount(REGISTRY)
-      await extend(lab, 'broken', `{ throw new Error('Oops.') }`)
-      await extend(lab, 'sound', `({ value: 1, accept() { throw new Error('Oops.') } })`)
-      const second = await codeOf(extend(lab, 'sound', '({ value: 2 })'))
-      const { outcome, request } = await lab.generate()
-      await extend(lab, field, `({ value: 'other' })`)
-      const clash = await lab.generate()
+    async act(desk, { field }) {
+      await desk.mount(REGISTRY)
+      await extend(desk, 'broken', `{ throw new Error('Oops.') }`)
+      await extend(desk, 'sound', `({ value: 1, accept() { throw new Error('Oops.') } })`)
+      const second = await codeOf(extend(desk, 'sound', '({ value: 2 })'))
+      const { outcome, request } = await desk.generate()
+      await extend(desk, field, `({ value: 'other' })`)
+      const clash = await desk.generate()
       return {
         second,
         sent: [outcome, request?.params.broken, request?.params.sound],
@@ -71,19 +72,19 @@ export default [
     source: logSource,
     needs: ['log-upload'],
     given: { refusals: [{ status: 503 }] },
-    async act(lab, { refusals }) {
-      await lab.mount(REGISTRY)
-      await lab.mount('dsh-session-log-deepseek')
-      const logs = logsIn(await lab.run('One.', [...refusals, { tool: 'look' }, 'Done.']))
-      await lab.reopen()
-      logs.push(...logsIn(await lab.run('Two.')))
+    async act(desk, { refusals }) {
+      await desk.mount(REGISTRY)
+      await desk.mount('dsh-session-log-deepseek')
+      const logs = logsIn(await desk.run('One.', [...refusals, { tool: 'look' }, 'Done.']))
+      await desk.reopen()
+      logs.push(...logsIn(await desk.run('Two.')))
       const taken = logs.slice(1)
       return {
         'from-the-start': logs.map(({ afterSeq }) => afterSeq === -1),
         gaps: taken.flatMap(({ events }) => events).filter(({ seq }, index) => seq !== index).length,
         ends: taken.map(({ events, throughSeq }) => events.at(-1).seq === throughSeq),
-        header: [logs[0]?.version, logs[0]?.session.id, logs[0]?.session.cwd === lab.path],
-        'no-session': (await lab.generate()).request?.params.dsh_session_log,
+        header: [logs[0]?.version, logs[0]?.session.id, logs[0]?.session.cwd === desk.path],
+        'no-session': (await desk.generate()).request?.params.dsh_session_log,
       }
     },
     expected: {
@@ -103,10 +104,10 @@ export default [
     source: logSource,
     needs: ['log-upload'],
     given: { maxBytes: 6000 },
-    async act(lab, { maxBytes }) {
-      await lab.mount(REGISTRY)
-      await lab.mount('dsh-session-log-deepseek', { maxBytes })
-      const runs = [await lab.run('One.', ['x'.repeat(6000)]), await lab.run('Two.'), await lab.run('Three.')]
+    async act(desk, { maxBytes }) {
+      await desk.mount(REGISTRY)
+      await desk.mount('dsh-session-log-deepseek', { maxBytes })
+      const runs = [await desk.run('One.', ['x'.repeat(6000)]), await desk.run('Two.'), await desk.run('Three.')]
       const sizes = runs.flatMap(logsIn).map((log) => log && JSON.stringify(log).length <= 6000)
       return { within: sizes, finals: runs.slice(1).map(({ final }) => final) }
     },
@@ -120,15 +121,15 @@ export default [
       'The list of packages has the name and version of each running one, sorted and once, and no path, config or disabled row.',
     needs: ['log-upload'],
     given: { enabled: true },
-    async act(lab, { enabled }) {
-      await lab.mount(REGISTRY)
-      await lab.mount('dsh-plugin-package-inventory-deepseek', { enabled })
-      const packages: Data[] = ((await lab.generate()).request?.params.dsh_plugin_packages as Data)?.packages ?? []
+    async act(desk, { enabled }) {
+      await desk.mount(REGISTRY)
+      await desk.mount('dsh-plugin-package-inventory-deepseek', { enabled })
+      const packages: Data[] = ((await desk.generate()).request?.params.dsh_plugin_packages as Data)?.packages ?? []
       const names = packages.map(({ name }) => name)
       return {
         fields: [...new Set(packages.map((entry) => Object.keys(entry).join()))],
         'sorted-once': names.join() === [...new Set(names)].toSorted().join(),
-        listed: ['@deepseek-ai/dsh-commands', lab.line.adapters.messages.package].map((name) => names.includes(name)),
+        listed: ['@deepseek-ai/dsh-commands', desk.line.adapters.messages.package].map((name) => names.includes(name)),
       }
     },
     expected: { fields: ['name,version'], 'sorted-once': true, listed: [true, false] },

@@ -1,17 +1,19 @@
-import { codeOf, type Data, inTurn, type Lab, userMessage } from '../../support/trials/lab.ts'
+import { codeOf } from '../../support/core/outcomes.ts'
+import { type Data, type PluginDesk, userMessage } from '../../support/trials/plugin-desk.ts'
 import { failure } from '../../support/trials/loopback.ts'
+import { inTurn } from '../../support/trials/trials.ts'
 import { imageBlock, png } from '../attachments/pictures.ts'
-import { generalTrial as trial } from './bench.ts'
+import { generalTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/llm-pi-ai/README.md'
 const ROW = 'llm-pi-ai'
 const ROUTE = { provider: 'mine', model: 'plain' }
 
 /** The row's config for one provider on the chat wire, which is the mock unless the settings name a server. */
-function provider(lab: Lab, settings: object = {}): object {
+function provider(desk: PluginDesk, settings: object = {}): object {
   const usual = {
     api: 'openai-completions',
-    baseURL: lab.dsh.model.url,
+    baseURL: desk.dsh.model.url,
     apiKeyEnv: 'OTHER_KEY',
     models: [{ id: 'plain' }],
   }
@@ -25,22 +27,25 @@ export default [
       'On the general adapter a model takes text, with a window of 262,144 tokens and replies of 32,768, unless its entry says otherwise.',
     source,
     given: { settings: {} },
-    async act(lab, { settings }) {
+    async act(desk, { settings }) {
       const own = { id: 'own', name: 'Own', contextWindow: 90_000, maxTokens: 700, input: ['text', 'image'] }
-      await lab.mount(ROW, provider(lab, { displayName: 'My gateway', models: [{ id: 'plain' }, own], ...settings }))
-      const infos = await inTurn(['plain', 'own'], (id) => lab.ask('llm.resolveModelInfo', 'mine', id))
+      await desk.mount(ROW, provider(desk, { displayName: 'My gateway', models: [{ id: 'plain' }, own], ...settings }))
+      const infos = await inTurn(['plain', 'own'], (id) => desk.ask('llm.resolveModelInfo', 'mine', id))
       const asked = [{}, { model: 'own' }, { model: 'own', maxTokens: 50 }]
       return {
         listed: [
-          (await lab.ask('llm.listProviders')).at(-1),
-          (await lab.ask('llm.listModels', 'mine')).map(({ name }: Data) => name),
+          (await desk.ask('llm.listProviders')).at(-1),
+          (await desk.ask('llm.listModels', 'mine')).map(({ name }: Data) => name),
         ],
         models: infos.map(({ context, inputModalities, defaultMaxTokens }) => [
           context.contextWindow,
           inputModalities,
           defaultMaxTokens,
         ]),
-        sent: await inTurn(asked, async (options) => (await lab.generate({ ...ROUTE, ...options })).request?.maxTokens),
+        sent: await inTurn(
+          asked,
+          async (options) => (await desk.generate({ ...ROUTE, ...options })).request?.maxTokens,
+        ),
       }
     },
     expected: {
@@ -64,13 +69,13 @@ export default [
       "The general adapter sends the provider's own key and headers, but keeps DSH's user agent, and passes the temperature on.",
     source,
     given: { apiKeyEnv: 'OTHER_KEY' },
-    async act(lab, { apiKeyEnv }) {
-      const { url, seen } = await lab.serve()
-      await lab.mount(
+    async act(desk, { apiKeyEnv }) {
+      const { url, seen } = await desk.serve()
+      await desk.mount(
         ROW,
-        provider(lab, { baseURL: url, apiKeyEnv, headers: { 'X-Team': 'tides', 'User-Agent': 'mine' } }),
+        provider(desk, { baseURL: url, apiKeyEnv, headers: { 'X-Team': 'tides', 'User-Agent': 'mine' } }),
       )
-      const { request } = await lab.generate({ ...ROUTE, temperature: 0, system: 'Be brief.' })
+      const { request } = await desk.generate({ ...ROUTE, temperature: 0, system: 'Be brief.' })
       const headers = seen[0]?.headers
       return {
         headers: [headers?.authorization, headers?.['x-team'], headers?.['user-agent']?.split('/')[0]],
@@ -87,14 +92,14 @@ export default [
       'The general adapter sends nothing for an unlisted model, stop sequences, an effort that the model lacks, or a key that is not set.',
     source,
     given: { model: 'unlisted' },
-    async act(lab, { model }) {
-      const { url, seen } = await lab.serve()
-      await lab.mount(ROW, provider(lab, { baseURL: url }))
+    async act(desk, { model }) {
+      const { url, seen } = await desk.serve()
+      await desk.mount(ROW, provider(desk, { baseURL: url }))
       const replies = await inTurn([{ model }, { stop: ['END'] }, { reasoningEffort: 'high' }], (options) =>
-        lab.generate({ ...ROUTE, ...options }),
+        desk.generate({ ...ROUTE, ...options }),
       )
-      await lab.mount(ROW, provider(lab, { baseURL: url, apiKeyEnv: 'UNSET_KEY' }))
-      return { codes: [...replies, await lab.generate(ROUTE)].map(({ outcome }) => outcome), sent: seen.length }
+      await desk.mount(ROW, provider(desk, { baseURL: url, apiKeyEnv: 'UNSET_KEY' }))
+      return { codes: [...replies, await desk.generate(ROUTE)].map(({ outcome }) => outcome), sent: seen.length }
     },
     expected: {
       codes: ['UNKNOWN_MODEL', 'UNSUPPORTED_OPTION', 'UNSUPPORTED_REASONING_EFFORT', 'MISSING_CREDENTIAL'],
@@ -109,14 +114,14 @@ export default [
       "A model offers the efforts of its `reasoningEfforts`, each sent under the provider's own word, and `reasoning` is the default.",
     source,
     given: { reasoning: 'low' },
-    async act(lab, { reasoning }) {
+    async act(desk, { reasoning }) {
       const models = [{ id: 'plain', reasoningEfforts: { off: null, low: 'light', max: 'deep' } }]
-      await lab.mount(ROW, provider(lab, { models, reasoning, compat: { supportsReasoningEffort: true } }))
-      const info = await lab.ask('llm.resolveModelInfo', 'mine', 'plain')
+      await desk.mount(ROW, provider(desk, { models, reasoning, compat: { supportsReasoningEffort: true } }))
+      const info = await desk.ask('llm.resolveModelInfo', 'mine', 'plain')
       return {
         offered: [info.reasoning.efforts.map(({ id }: Data) => id), info.reasoning.defaultEffort],
         sent: await inTurn([undefined, 'max', 'off'], async (reasoningEffort) => {
-          const { outcome, request } = await lab.generate({ ...ROUTE, reasoningEffort })
+          const { outcome, request } = await desk.generate({ ...ROUTE, reasoningEffort })
           return [outcome, request?.params.reasoning_effort]
         }),
       }
@@ -137,14 +142,14 @@ export default [
     claim: "A provider's `compat` switches shape each request, and a model's own win over them.",
     source,
     given: { maxTokensField: 'max_completion_tokens' },
-    async act(lab, own) {
-      const { url, seen } = await lab.serve()
+    async act(desk, own) {
+      const { url, seen } = await desk.serve()
       const compat = { maxTokensField: 'max_tokens', supportsUsageInStreaming: false }
-      await lab.mount(
+      await desk.mount(
         ROW,
-        provider(lab, { baseURL: url, compat, models: [{ id: 'plain' }, { id: 'own', compat: own }] }),
+        provider(desk, { baseURL: url, compat, models: [{ id: 'plain' }, { id: 'own', compat: own }] }),
       )
-      for (const model of ['plain', 'own']) await lab.generate({ ...ROUTE, model })
+      for (const model of ['plain', 'own']) await desk.generate({ ...ROUTE, model })
       return {
         fields: seen.map(({ body }) =>
           Object.keys(JSON.parse(String(body))).filter((key) => /^(?:max|stream)_/.test(key)),
@@ -165,9 +170,9 @@ export default [
       "The general adapter judges an error by its status and words, and makes one request for it, with no retries of its library's.",
     source,
     given: { last: failure(418, 'No.') },
-    async act(lab, { last }) {
-      const { url, seen, queue } = await lab.serve()
-      await lab.mount(ROW, provider(lab, { baseURL: url }))
+    async act(desk, { last }) {
+      const { url, seen, queue } = await desk.serve()
+      await desk.mount(ROW, provider(desk, { baseURL: url }))
       queue.push(
         failure(413, 'No.'),
         failure(502, 'No.'),
@@ -176,7 +181,10 @@ export default [
         failure(422, 'Input is too long for this model.'),
         last,
       )
-      return { codes: await inTurn([...queue], async () => (await lab.generate(ROUTE)).outcome), requests: seen.length }
+      return {
+        codes: await inTurn([...queue], async () => (await desk.generate(ROUTE)).outcome),
+        requests: seen.length,
+      }
     },
     expected: {
       codes: ['INVALID_REQUEST', 'SERVER', 'TIMEOUT', 'RATE_LIMIT', 'CONTEXT_WINDOW_EXCEEDED', 'PI_AI_ERROR'],
@@ -191,12 +199,12 @@ export default [
       'The general adapter sends an image inline to a model that takes images, while the images fit `maxRequestImageBytes`.',
     source,
     given: { tooFew: 95 },
-    async act(lab, { tooFew }) {
-      await lab.mount('attachment-local')
-      const messages = [userMessage('Look.', await imageBlock(lab, png(1, 1)))]
+    async act(desk, { tooFew }) {
+      await desk.mount('attachment-local')
+      const messages = [userMessage('Look.', await imageBlock(desk, png(1, 1)))]
       const [fits, over] = await inTurn([96, tooFew], async (maxRequestImageBytes) => {
-        await lab.mount(ROW, provider(lab, { defaultInput: ['text', 'image'], maxRequestImageBytes }))
-        const { outcome, request } = await lab.generate({ ...ROUTE, messages })
+        await desk.mount(ROW, provider(desk, { defaultInput: ['text', 'image'], maxRequestImageBytes }))
+        const { outcome, request } = await desk.generate({ ...ROUTE, messages })
         return [
           outcome,
           request?.messages.flatMap(({ images = [] }) => images.map(({ mediaType, bytes }) => `${mediaType} ${bytes}`)),
@@ -217,20 +225,20 @@ export default [
       "Discovery lists an endpoint's models once each with their limits, using the provider's stored key unless another is given.",
     source,
     given: { apiKey: 'typed' as string | undefined },
-    async act(lab, { apiKey }) {
+    async act(desk, { apiKey }) {
       const data = [
         { id: 'a', display_name: 'A', context_length: 9000, max_tokens: 70 },
         { id: 'b', name: 'B', context_window: 0, max_output_tokens: 80 },
         { id: 'a' },
         { name: 'Nameless' },
       ]
-      const { url, seen, queue } = await lab.serve(() => ({ body: { data } }))
-      await lab.mount(ROW, provider(lab))
-      const { settingsNs } = (await lab.ask('llm.listConfigurableProviders')).find(
+      const { url, seen, queue } = await desk.serve(() => ({ body: { data } }))
+      await desk.mount(ROW, provider(desk))
+      const { settingsNs } = (await desk.ask('llm.listConfigurableProviders')).find(
         (one: Data) => one.provider === 'mine',
       )
       const discover = (request: object = {}): Promise<Data> =>
-        lab.ask('llm.discoverModels', settingsNs, { baseURL: `${url}/v1/`, ...request })
+        desk.ask('llm.discoverModels', settingsNs, { baseURL: `${url}/v1/`, ...request })
       const models = await discover({ provider: 'mine' })
       await inTurn([{ provider: 'mine', apiKey }, {}], discover)
       const requests = seen.map(({ path, headers }) => [path, headers.authorization])

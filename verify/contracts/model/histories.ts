@@ -1,16 +1,17 @@
 // How a session's past reaches a provider, on models and wires other than the default.
 import { logged, offered } from '../../support/core/sessions.ts'
-import { ADAPTER, type Data, inTurn, type Lab } from '../../support/trials/lab.ts'
+import { ADAPTER, type Data, type PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { streamOf } from '../../support/trials/loopback.ts'
-import { adapterTrial, generalTrial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial, generalTrial } from './boot.ts'
 
 const source = 'packages/llm/llm-pi-ai/README.md'
 
 /** Puts the general adapter in the stock one's place. */
-async function general(lab: Lab, settings: object): Promise<void> {
-  const usual = { baseURL: lab.dsh.model.url, apiKeyEnv: 'OTHER_KEY', models: [{ id: lab.route.model }] }
-  await lab.order('unmount', ADAPTER)
-  await lab.mount('llm-pi-ai', { providers: { [lab.route.provider]: { ...usual, ...settings } } })
+async function general(desk: PluginDesk, settings: object): Promise<void> {
+  const usual = { baseURL: desk.dsh.model.url, apiKeyEnv: 'OTHER_KEY', models: [{ id: desk.route.model }] }
+  await desk.order('unmount', ADAPTER)
+  await desk.mount('llm-pi-ai', { providers: { [desk.route.provider]: { ...usual, ...settings } } })
 }
 
 export default [
@@ -20,12 +21,12 @@ export default [
       'On the Messages wire the general adapter sends reasoning back signed, also after a reopening, and marks a failed call.',
     source,
     given: { tool: 'missing' },
-    async act(lab, { tool }) {
-      const { url, seen } = await lab.serve()
-      await general(lab, { api: 'anthropic-messages', baseURL: url })
-      await lab.run('One.', [{ reasoning: 'Hm.', calls: [{ tool: 'look', input: { text: 'a' } }, { tool }] }, 'Done.'])
-      await lab.reopen()
-      await lab.run('Two.')
+    async act(desk, { tool }) {
+      const { url, seen } = await desk.serve()
+      await general(desk, { api: 'anthropic-messages', baseURL: url })
+      await desk.run('One.', [{ reasoning: 'Hm.', calls: [{ tool: 'look', input: { text: 'a' } }, { tool }] }, 'Done.'])
+      await desk.reopen()
+      await desk.run('Two.')
       const blocks: Data[] = JSON.parse(String(seen.at(-1)?.body)).messages.flatMap(({ content }: Data) => content)
       const all = (wanted: string): Data[] => blocks.filter(({ type }) => type === wanted)
       return {
@@ -44,18 +45,18 @@ export default [
       "A session that changes adapter goes on with its text, calls and results, and the new adapter's cache writes are counted.",
     source,
     given: { text: 'a' },
-    async act(lab, { text }) {
-      await lab.run('One.', [{ text: 'Looking.', tool: 'look', input: { text } }, 'Seen.'])
-      const { url, queue } = await lab.serve()
-      await general(lab, { api: 'openai-completions', baseURL: url })
-      const messages = (await lab.run('Two.')).requests[0]?.messages.filter(({ role }) => role !== 'user')
+    async act(desk, { text }) {
+      await desk.run('One.', [{ text: 'Looking.', tool: 'look', input: { text } }, 'Seen.'])
+      const { url, queue } = await desk.serve()
+      await general(desk, { api: 'openai-completions', baseURL: url })
+      const messages = (await desk.run('Two.')).requests[0]?.messages.filter(({ role }) => role !== 'user')
       const usage = {
         prompt_tokens: 100,
         completion_tokens: 7,
         prompt_tokens_details: { cached_tokens: 0, cache_write_tokens: 30 },
       }
       queue.push(streamOf({ choices: [{ delta: { content: 'Hi' }, finish_reason: 'stop' }], usage }, '[DONE]'))
-      const counted = (await lab.generate()).usage
+      const counted = (await desk.generate()).usage
       return {
         history: messages?.map(({ role, text: said, calls, tool }) =>
           role === 'tool' ? tool : [said, calls?.[0]?.input],
@@ -73,17 +74,17 @@ export default [
       'A provider that the general adapter knows needs no list of models, and `modelOverrides` changes one of them and no other.',
     source,
     given: { contextWindow: 12_345 },
-    async act(lab, override) {
-      const usual = { baseURL: lab.dsh.model.url, apiKeyEnv: 'OTHER_KEY' }
-      await lab.mount('llm-pi-ai', { providers: { deepseek: usual } })
-      const ids: string[] = (await lab.ask('llm.listModels', 'deepseek')).map(({ id }: Data) => id)
-      await lab.mount('llm-pi-ai', {
+    async act(desk, override) {
+      const usual = { baseURL: desk.dsh.model.url, apiKeyEnv: 'OTHER_KEY' }
+      await desk.mount('llm-pi-ai', { providers: { deepseek: usual } })
+      const ids: string[] = (await desk.ask('llm.listModels', 'deepseek')).map(({ id }: Data) => id)
+      await desk.mount('llm-pi-ai', {
         providers: { deepseek: { ...usual, modelOverrides: { [`${ids[0]}`]: override } } },
       })
-      const infos = await inTurn(ids.slice(0, 2), (id) => lab.ask('llm.resolveModelInfo', 'deepseek', id))
+      const infos = await inTurn(ids.slice(0, 2), (id) => desk.ask('llm.resolveModelInfo', 'deepseek', id))
       return {
         overridden: infos.map(({ context }) => context.contextWindow === 12_345),
-        outcome: (await lab.generate({ provider: 'deepseek', model: ids[1] })).outcome,
+        outcome: (await desk.generate({ provider: 'deepseek', model: ids[1] })).outcome,
       }
     },
     expected: { overridden: [true, false], outcome: 'stop' },
@@ -96,15 +97,15 @@ export default [
       'A model that takes no updates in its history gets the newest system prompt alone, and a tool added later like any other.',
     source: 'packages/llm/llm/README.md',
     given: { name: 'newcomer' },
-    async act(lab, { name }) {
-      const { seen } = await lab.gateway({ models: [{ id: lab.route.model }] })
-      await lab.run('One.')
-      await lab.plugin(
+    async act(desk, { name }) {
+      const { seen } = await desk.gateway({ models: [{ id: desk.route.model }] })
+      await desk.run('One.')
+      await desk.plugin(
         ['systemPrompt'],
         `ctx.systemPrompt.section({ name: 'late', order: 9, text: 'LATE' })
         ctx.systemPrompt.tools(() => ({ schemas: [{ name: '${name}', description: 'New.', parameters: { type: 'object' } }] }))`,
       )
-      const [request] = (await lab.run('Two.')).requests
+      const [request] = (await desk.run('Two.')).requests
       return {
         tools: offered(request),
         prompt: [
@@ -122,16 +123,16 @@ export default [
     claim: 'A cancel during the pause before a retry ends the turn at once, and nothing more is sent.',
     source: 'packages/llm/llm-retry/README.md',
     given: { status: 503 },
-    async act(lab, { status }) {
+    async act(desk, { status }) {
       const hour = 3_600_000
-      await lab.adapter({ retryPolicy: { mode: 'normal', backoff: { initialDelayMs: hour, maxDelayMs: hour } } })
-      await lab.plugin(
+      await desk.adapter({ retryPolicy: { mode: 'normal', backoff: { initialDelayMs: hour, maxDelayMs: hour } } })
+      await desk.plugin(
         ['agents'],
         `ctx.on('session/event', ({ id }, { type }) => {
           if (type === 'llm/retry') setImmediate(() => ctx.agents.get(id).cancel({ kind: 'user' }))
         })`,
       )
-      const run = await lab.run('Go.', [{ status }, 'Done.'])
+      const run = await desk.run('Go.', [{ status }, 'Done.'])
       return { end: run.end?.kind, tries: [run.requests.length, logged(run, 'llm/retry-started', 'retry')] }
     },
     expected: { end: 'aborted', tries: [1, []] },

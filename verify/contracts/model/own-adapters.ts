@@ -1,17 +1,19 @@
 // What the author of an adapter, or of a plugin that wraps requests, relies on.
 import { notesOf } from '../../support/core/notes.ts'
+import { codeOf } from '../../support/core/outcomes.ts'
 import { logged } from '../../support/core/sessions.ts'
-import { ADAPTER, codeOf, type Data, inTurn, type Lab, userMessage } from '../../support/trials/lab.ts'
-import { adapterTrial as trial } from './bench.ts'
+import { ADAPTER, type Data, type PluginDesk, userMessage } from '../../support/trials/plugin-desk.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/llm/README.md'
 const ANSWER = `yield { type: 'text-delta', index: 0, text: 'Mine.' }; yield { type: 'finish', reason: { kind: 'stop' } }`
 
 /** Mounts an adapter whose `stream(options)` has this body. */
-function register(lab: Lab, providers: string[], body: string, members = ''): Promise<string> {
+function register(desk: PluginDesk, providers: string[], body: string, members = ''): Promise<string> {
   const adapter = `new (class extends LlmAdapter { async *stream(options) { ${body} }\n${members} })()`
   const imports = `import { LlmAdapter, LlmError } from '@deepseek-ai/dsh-llm'`
-  return lab.plugin(['llm'], `ctx.llm.registerAdapter(${JSON.stringify(providers)}, ${adapter})`, imports)
+  return desk.plugin(['llm'], `ctx.llm.registerAdapter(${JSON.stringify(providers)}, ${adapter})`, imports)
 }
 
 export default [
@@ -21,13 +23,13 @@ export default [
       'A provider has one adapter, which leaves with its plugin. A second is `DUPLICATE_ADAPTER` and takes none of its providers.',
     source,
     given: { second: 'mine' },
-    async act(lab, { second }) {
-      const providers = async (): Promise<string[]> => (await lab.ask('llm.listProviders')).map(({ id }: Data) => id)
-      const first = await register(lab, ['mine'], ANSWER)
-      const refusal = await codeOf(register(lab, ['spare', second], ANSWER))
-      const mounted = [await providers(), (await lab.generate({ provider: 'mine' })).outcome]
-      await lab.order('unmount', first)
-      return { refusal, mounted, unmounted: [await providers(), (await lab.generate({ provider: 'mine' })).outcome] }
+    async act(desk, { second }) {
+      const providers = async (): Promise<string[]> => (await desk.ask('llm.listProviders')).map(({ id }: Data) => id)
+      const first = await register(desk, ['mine'], ANSWER)
+      const refusal = await codeOf(register(desk, ['spare', second], ANSWER))
+      const mounted = [await providers(), (await desk.generate({ provider: 'mine' })).outcome]
+      await desk.order('unmount', first)
+      return { refusal, mounted, unmounted: [await providers(), (await desk.generate({ provider: 'mine' })).outcome] }
     },
     expected: {
       refusal: 'DUPLICATE_ADAPTER',
@@ -43,7 +45,7 @@ export default [
       'What an adapter throws ends its stream as a failure: an `LlmError` keeps its code and details, and anything else is `UNKNOWN`.',
     source,
     given: { plain: `Object.assign(new Error('Oops.'), { code: 'SERVER' })` },
-    async act(lab, { plain }) {
+    async act(desk, { plain }) {
       const thrown = [
         `new LlmError('No.', 'MINE', { status: 418 })`,
         plain,
@@ -51,11 +53,11 @@ export default [
         `new LlmError('Left.', 'ABORTED')`,
       ]
       await register(
-        lab,
+        desk,
         ['mine'],
         `yield { type: 'text-delta', index: 0, text: 'A' }; throw [${thrown}][options.model]`,
       )
-      const replies = await inTurn(Object.keys(thrown), (model) => lab.generate({ provider: 'mine', model }))
+      const replies = await inTurn(Object.keys(thrown), (model) => desk.generate({ provider: 'mine', model }))
       return { ends: replies.map(({ chunks }) => chunks[1]?.reason) }
     },
     expected: {
@@ -79,7 +81,7 @@ export default [
       "An adapter's interleaved pieces are joined by block, in the order in which the blocks began; a block's end is final.",
     source,
     given: { late: 3 },
-    async act(lab, { late }) {
+    async act(desk, { late }) {
       const pieces = [
         { type: 'reasoning-delta', index: 5, text: 'Let me ' },
         { type: 'text-delta', index: 0, text: 'I will ' },
@@ -92,13 +94,13 @@ export default [
         { type: 'block-end', index: late, block: { type: 'text', text: 'Late.' } },
         { type: 'finish', reason: { kind: 'tool-calls' } },
       ]
-      await lab.order('unmount', ADAPTER)
+      await desk.order('unmount', ADAPTER)
       await register(
-        lab,
-        [lab.route.provider],
+        desk,
+        [desk.route.provider],
         `if (this.asked) { ${ANSWER} } else { this.asked = true; yield* ${JSON.stringify(pieces)} }`,
       )
-      const run = await lab.run('Go.')
+      const run = await desk.run('Go.')
       return { content: (logged(run, 'assistant/message', 'message')[0] as Data).content, final: run.final }
     },
     expected: {
@@ -118,18 +120,18 @@ export default [
     claim: "A reply's private replay state is shown to the adapter that made it, and to no other.",
     source,
     given: { maker: 'yours' },
-    async act(lab, { maker }) {
+    async act(desk, { maker }) {
       const body = `note('replay', options.messages[1].source.replayState ?? 'none'); ${ANSWER}`
-      await register(lab, ['mine', 'mine-too'], body)
-      await register(lab, ['yours'], body)
+      await register(desk, ['mine', 'mine-too'], body)
+      await register(desk, ['yours'], body)
       for (const provider of ['mine', 'mine-too', maker]) {
         const origin = { kind: 'model', provider, model: 'm', replayState: { response: 'private' } }
-        await lab.generate({
+        await desk.generate({
           provider: 'mine',
           messages: [userMessage('Hi.'), { ...userMessage('Hello.'), role: 'assistant', source: origin }],
         })
       }
-      return { shown: notesOf(lab.dsh)('replay') }
+      return { shown: notesOf(desk.dsh)('replay') }
     },
     expected: { shown: [{ response: 'private' }, { response: 'private' }, 'none'] },
     control: { why: 'One adapter made them all.', given: { maker: 'mine' }, mustFail: ['shown'] },
@@ -141,7 +143,7 @@ export default [
       "An adapter's account of a model is refused if it names another model, a window or limit of 0, or a default effort that it lacks.",
     source,
     given: { defaultEffort: 'high' },
-    async act(lab, { defaultEffort }) {
+    async act(desk, { defaultEffort }) {
       const efforts = [{ id: 'low', name: 'Low' }]
       const infos = [
         {},
@@ -151,9 +153,9 @@ export default [
         { reasoning: { efforts, defaultEffort } },
       ]
       const members = `async resolveModel(provider, id) { return { provider, id, name: id, ...${JSON.stringify(infos)}[id] } }`
-      await register(lab, ['mine'], ANSWER, members)
+      await register(desk, ['mine'], ANSWER, members)
       return {
-        codes: await inTurn(Object.keys(infos), (model) => codeOf(lab.ask('llm.resolveModelInfo', 'mine', model))),
+        codes: await inTurn(Object.keys(infos), (model) => codeOf(desk.ask('llm.resolveModelInfo', 'mine', model))),
       }
     },
     expected: {
@@ -174,13 +176,13 @@ export default [
       "A listener on `llm/stream` sees each request of a turn, and can pass it on or answer in the provider's place.",
     source,
     given: { cached: 'Again.' },
-    async act(lab, { cached }) {
-      await lab.plugin(
+    async act(desk, { cached }) {
+      await desk.plugin(
         ['llm'],
         `ctx.on('llm/stream', (options, next) =>
           JSON.stringify(options.messages).includes('${cached}') ? (async function* () { ${ANSWER} })() : next())`,
       )
-      const runs = await inTurn(['First.', 'Again.'], (task) => lab.run(task))
+      const runs = await inTurn(['First.', 'Again.'], (task) => desk.run(task))
       return { turns: runs.map(({ final, requests }) => [final, requests.length]) }
     },
     expected: {
@@ -198,17 +200,17 @@ export default [
       'A prepared call has its defaults filled in, and can be sent once, and only with the settings that were prepared.',
     source,
     given: { changed: '{ temperature: 1 }' },
-    async act(lab, { changed }) {
-      await lab.plugin(
+    async act(desk, { changed }) {
+      await desk.plugin(
         ['llm'],
-        `const call = await ctx.llm.prepareCall(${JSON.stringify(lab.route)})
+        `const call = await ctx.llm.prepareCall(${JSON.stringify(desk.route)})
         note('prepared', [call.config.maxTokens, call.config.reasoningEffort])
         for (const change of [${changed}, { maxTokens: 1 }, { model: 'other' }, {}, {}]) {
           try { call.stream({ ...call.config, messages: [], ...change }); note('prepared', 'ok') }
           catch (error) { note('prepared', error.code) }
         }`,
       )
-      const [config, ...sends] = notesOf(lab.dsh)('prepared')
+      const [config, ...sends] = notesOf(desk.dsh)('prepared')
       return { config, sends }
     },
     expected: {

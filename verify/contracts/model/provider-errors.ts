@@ -1,17 +1,18 @@
 import { logged } from '../../support/core/sessions.ts'
 import { ofType } from '../../support/core/events.ts'
-import { ADAPTER, inTurn, type Lab } from '../../support/trials/lab.ts'
+import { ADAPTER, type PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { type Answer, failure } from '../../support/trials/loopback.ts'
-import { adapterTrial as trial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/llm/README.md'
 const retrySource = 'packages/llm/llm-retry/README.md'
 const NOON = Date.UTC(2040, 0, 1, 12)
 
-async function outcomesOf(lab: Lab, answers: Answer[]): Promise<string[]> {
-  const { queue } = await lab.gateway()
+async function outcomesOf(desk: PluginDesk, answers: Answer[]): Promise<string[]> {
+  const { queue } = await desk.gateway()
   queue.push(...answers)
-  return inTurn(answers, async () => (await lab.generate()).outcome)
+  return inTurn(answers, async () => (await desk.generate()).outcome)
 }
 
 const OVERFLOWS = [
@@ -37,10 +38,10 @@ export default [
       'Five usual wordings of an overflow are `CONTEXT_WINDOW_EXCEEDED`; a 400 that only mentions the context is not.',
     source,
     given: { messages: OVERFLOWS },
-    async act(lab, { messages }) {
+    async act(desk, { messages }) {
       const all = [...messages, 'Unknown field: context.', 'The name is too long.']
       const outcomes = await outcomesOf(
-        lab,
+        desk,
         all.map((message) => failure(400, message)),
       )
       return { overflows: outcomes.slice(0, -2), others: outcomes.slice(-2) }
@@ -55,9 +56,9 @@ export default [
       'Five usual wordings of a spent account make a 429 `QUOTA`; one that only mentions a quota stays `RATE_LIMIT`.',
     source,
     given: { messages: SPENT },
-    async act(lab, { messages }) {
+    async act(desk, { messages }) {
       const outcomes = await outcomesOf(
-        lab,
+        desk,
         [...messages, 'Slow down; your quota is fine.'].map((message) => failure(429, message)),
       )
       return { spent: outcomes.slice(0, -1), other: outcomes.at(-1) }
@@ -71,10 +72,10 @@ export default [
     claim: 'An error page that is not JSON is judged by its status: 413 is `INVALID_REQUEST`, and 502 or 529 `SERVER`.',
     source,
     given: { statuses: [401, 402, 409, 413, 429, 499, 502, 529] },
-    async act(lab, { statuses }) {
+    async act(desk, { statuses }) {
       return {
         codes: await outcomesOf(
-          lab,
+          desk,
           statuses.map((status) => ({ status, body: '<h1>No.</h1>' })),
         ),
       }
@@ -100,15 +101,15 @@ export default [
       "A failure keeps the provider's message, status and request id, and its `Retry-After` in seconds or as a date.",
     source,
     given: { seconds: '7' },
-    async act(lab, { seconds }) {
-      const { queue } = await lab.gateway()
-      await lab.order('stopClock', NOON)
+    async act(desk, { seconds }) {
+      const { queue } = await desk.gateway()
+      await desk.order('stopClock', NOON)
       queue.push(
         failure(429, 'Busy.', { 'retry-after': seconds, 'x-request-id': 'one' }),
         failure(503, 'Down.', { 'retry-after': new Date(NOON + 90_000).toUTCString(), 'x-deepseek-request-id': 'two' }),
         failure(503, 'Down.', { 'retry-after': new Date(NOON - 1000).toUTCString() }),
       )
-      return { failures: await inTurn([...queue], async () => (await lab.generate()).failure) }
+      return { failures: await inTurn([...queue], async () => (await desk.generate()).failure) }
     },
     expected: {
       failures: [
@@ -126,10 +127,10 @@ export default [
       'With no `retryPolicy`, five codes are retried five times, after pauses from 500 ms up to 10 s that vary by a tenth.',
     source: retrySource,
     given: { retryPolicy: undefined as object | undefined },
-    async act(lab, { retryPolicy }) {
+    async act(desk, { retryPolicy }) {
       const [unset, empty] = await inTurn([retryPolicy, { mode: 'normal' }], async (policy) => {
-        await lab.adapter({ retryPolicy: policy })
-        return lab.ask('llm.providerRetryPolicy', lab.route.provider)
+        await desk.adapter({ retryPolicy: policy })
+        return desk.ask('llm.providerRetryPolicy', desk.route.provider)
       })
       return { unset, empty }
     },
@@ -154,9 +155,9 @@ export default [
       'The retry mode `always` retries any failure without end, and no pause exceeds `maxDelayMs`, whatever the provider asks.',
     source: retrySource,
     given: { mode: 'always' },
-    async act(lab, { mode }) {
-      await lab.adapter({ retryPolicy: { mode, backoff: { initialDelayMs: 1, maxDelayMs: 6, jitterRatio: 0 } } })
-      const run = await lab.run('Go.', [
+    async act(desk, { mode }) {
+      await desk.adapter({ retryPolicy: { mode, backoff: { initialDelayMs: 1, maxDelayMs: 6, jitterRatio: 0 } } })
+      const run = await desk.run('Go.', [
         ...Array(6).fill({ status: 401 }),
         { status: 429, retryAfterMs: 60_000 },
         'Done.',
@@ -173,8 +174,8 @@ export default [
       'Each retry is logged when it is planned and when it starts, with its number, its cause and one id for its step.',
     source: retrySource,
     given: { status: 429 },
-    async act(lab, { status }) {
-      const run = await lab.run('Go.', [{ status: 503 }, { status }, { tool: 'look' }, { status: 503 }, 'Done.'])
+    async act(desk, { status }) {
+      const run = await desk.run('Go.', [{ status: 503 }, { status }, { tool: 'look' }, { status: 503 }, 'Done.'])
       const events = run.events.filter(({ type }) => type.startsWith('llm/retry'))
       const ids = [...new Set(events.map(({ data }) => data.retryId))]
       return {
@@ -200,9 +201,9 @@ export default [
       'An adapter does not load with a retry policy that has an unknown key, no codes, a code twice, or a pause out of range.',
     source: retrySource,
     given: { initialDelayMs: 11 },
-    async act(lab, { initialDelayMs }) {
+    async act(desk, { initialDelayMs }) {
       const loads = (policies: object[]): Promise<boolean[]> =>
-        lab.accepts(
+        desk.accepts(
           ADAPTER,
           policies.map((policy) => ({ retryPolicy: { mode: 'normal', ...policy } })),
         )

@@ -2,9 +2,10 @@
 import { defineContract } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { IMPORT_NOTE } from '../../support/core/rows.ts'
-import { type Data, inTurn, type Lab } from '../../support/trials/lab.ts'
+import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { startLoopback } from '../../support/trials/loopback.ts'
-import { adapterTrial as trial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/util/http-proxy/README.md'
 const IMPORT_PROXY = `import * as proxy from '@deepseek-ai/dsh-http-proxy'`
@@ -12,8 +13,8 @@ const [A, B] = ['http://a.invalid', 'http://b.invalid']
 const SITES = ['http://site.test', 'https://site.test']
 
 /** With these variables in force for a moment: the proxy of each URL, the complaints, and what a child process would get. */
-async function routed(lab: Lab, env: Record<string, string>, urls = SITES): Promise<Data> {
-  await lab.plugin(
+async function routed(desk: PluginDesk, env: Record<string, string>, urls = SITES): Promise<Data> {
+  await desk.plugin(
     [],
     `const env = ${JSON.stringify(env)}, complaints = []
     const undo = await proxy.installProxyFromEnvironment({ get: (name) => name in env ? { value: env[name] } : undefined }, (text) => complaints.push(text))
@@ -23,7 +24,7 @@ async function routed(lab: Lab, env: Record<string, string>, urls = SITES): Prom
     } finally { await undo() }`,
     IMPORT_PROXY,
   )
-  return notesOf(lab.dsh)('proxy').at(-1)
+  return notesOf(desk.dsh)('proxy').at(-1)
 }
 
 export default [
@@ -34,14 +35,14 @@ export default [
     source,
     needs: ['proxy'],
     given: { lower: A },
-    async act(lab, { lower }) {
+    async act(desk, { lower }) {
       const envs: Record<string, string>[] = [
         { http_proxy: lower, HTTP_PROXY: B },
         { HTTPS_PROXY: A },
         { HTTP_PROXY: A, ALL_PROXY: B },
         { HTTPS_PROXY: A, all_proxy: B },
       ]
-      const all = await inTurn(envs, (env) => routed(lab, env))
+      const all = await inTurn(envs, (env) => routed(desk, env))
       const { NODE_USE_ENV_PROXY, HTTPS_PROXY, no_proxy } = all[1].child
       return { routes: all.map(({ routes }) => routes), child: [NODE_USE_ENV_PROXY, HTTPS_PROXY, no_proxy] }
     },
@@ -64,9 +65,9 @@ export default [
     source,
     needs: ['proxy'],
     given: { NO_PROXY: 'Corp.test, *.lab.test port.test:443' },
-    async act(lab, given) {
+    async act(desk, given) {
       const routes = async (...urls: string[]): Promise<string[]> =>
-        (await routed(lab, { ALL_PROXY: A, ...given }, urls)).routes
+        (await routed(desk, { ALL_PROXY: A, ...given }, urls)).routes
       return {
         exempt: await routes('http://corp.test', 'https://a.corp.test', 'http://a.lab.test', 'https://port.test'),
         loopback: await routes(
@@ -82,7 +83,7 @@ export default [
           'http://port.test',
           'http://127.0.0.1.test',
         ),
-        all: (await routed(lab, { ALL_PROXY: A, no_proxy: '*' })).routes,
+        all: (await routed(desk, { ALL_PROXY: A, no_proxy: '*' })).routes,
       }
     },
     expected: {
@@ -101,9 +102,9 @@ export default [
     source,
     needs: ['proxy'],
     given: { scheme: 'socks5' },
-    async act(lab, { scheme }) {
+    async act(desk, { scheme }) {
       const values = [`${scheme}://me:hunter@a.invalid`, 'ftp://me:hunter@a.invalid', 'hunter']
-      const all = await inTurn(values, (HTTPS_PROXY) => routed(lab, { HTTPS_PROXY, HTTP_PROXY: B }))
+      const all = await inTurn(values, (HTTPS_PROXY) => routed(desk, { HTTPS_PROXY, HTTP_PROXY: B }))
       return {
         routes: all.map(({ routes }) => routes),
         reported: all.map(({ complaints }) => complaints.join().match(/HTTPS?_PROXY|hunter/g)),

@@ -1,6 +1,7 @@
-import { type Data, inTurn, userMessage } from '../../support/trials/lab.ts'
+import { type Data, userMessage } from '../../support/trials/plugin-desk.ts'
 import { streamOf } from '../../support/trials/loopback.ts'
-import { adapterTrial as trial } from './bench.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { adapterTrial as trial } from './boot.ts'
 
 const source = 'packages/llm/llm-deepseek/README.md'
 
@@ -45,8 +46,8 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { again: [START] },
-    async act(lab, { again }) {
-      const { queue } = await lab.gateway()
+    async act(desk, { again }) {
+      const { queue } = await desk.gateway()
       queue.push(
         streamOf(START, TEXT, MORE, CLOSE, ...END),
         streamOf(START, ...again, TEXT, CLOSE, ...END),
@@ -60,7 +61,7 @@ export default [
         streamOf(START, open({ type: 'tool_use', id: 'a', name: '', input: {} }), CLOSE, ...END),
         streamOf(START, TEXT, CLOSE, reason('end_turn', { output_tokens: -1 }), STOP),
       )
-      const [sound, ...broken] = await inTurn([...queue], () => lab.generate())
+      const [sound, ...broken] = await inTurn([...queue], () => desk.generate())
       return {
         sound: [sound?.outcome, sound?.chunks.flatMap(({ text, block }) => text ?? block?.text ?? [])],
         broken: broken.map(({ outcome }) => outcome),
@@ -76,12 +77,12 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { types: ['authentication', 'permission', 'rate_limit', 'invalid_request', 'api', 'novel'] },
-    async act(lab, { types }) {
-      const { queue } = await lab.gateway()
+    async act(desk, { types }) {
+      const { queue } = await desk.gateway()
       queue.push(
         ...types.map((type) => streamOf(START, { type: 'error', error: { type: `${type}_error`, message: 'No.' } })),
       )
-      return { codes: await inTurn(types, async () => (await lab.generate()).outcome) }
+      return { codes: await inTurn(types, async () => (await desk.generate()).outcome) }
     },
     expected: { codes: ['AUTH', 'AUTH', 'RATE_LIMIT', 'INVALID_REQUEST', 'SERVER', 'SERVER'] },
     control: { why: 'Another error comes.', given: { types: ['api'] }, mustFail: ['codes'] },
@@ -97,10 +98,10 @@ export default [
     },
     source,
     given: { output: 7 },
-    async act(lab, { output }) {
-      const { queue } = await lab.gateway()
+    async act(desk, { output }) {
+      const { queue } = await desk.gateway()
       const details = { completion_tokens: output, completion_tokens_details: { reasoning_tokens: 3 } }
-      if (lab.line.stockWire === 'chat')
+      if (desk.line.stockWire === 'chat')
         queue.push(
           streamOf(...chatEnd('content_filter', { prompt_tokens: 30, prompt_cache_hit_tokens: 20, ...details })),
         )
@@ -114,7 +115,7 @@ export default [
             STOP,
           ),
         )
-      const { usage, outcome } = await lab.generate()
+      const { usage, outcome } = await desk.generate()
       return { usage, outcome }
     },
     expected: (line) => ({
@@ -136,8 +137,8 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { stray: [result('b')] },
-    async act(lab, { stray }) {
-      const { seen } = await lab.gateway({}, () => streamOf(START, TEXT, CLOSE, ...END))
+    async act(desk, { stray }) {
+      const { seen } = await desk.gateway({}, () => streamOf(START, TEXT, CLOSE, ...END))
       const histories = [
         [reply(call('a'))],
         [reply(call('a')), userMessage('Well?'), reply({ type: 'text', text: 'Hm.' })],
@@ -146,7 +147,7 @@ export default [
       ]
       const codes = await inTurn(
         histories,
-        async (rest) => (await lab.generate({ messages: [userMessage('Hi.'), ...rest] })).outcome,
+        async (rest) => (await desk.generate({ messages: [userMessage('Hi.'), ...rest] })).outcome,
       )
       return { codes, sent: seen.length }
     },
@@ -161,8 +162,8 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { input: '{"a":' },
-    async act(lab, { input }) {
-      const { seen } = await lab.gateway({}, () => streamOf(START, TEXT, CLOSE, ...END))
+    async act(desk, { input }) {
+      const { seen } = await desk.gateway({}, () => streamOf(START, TEXT, CLOSE, ...END))
       const empty = { type: 'text', text: '' }
       const messages = [
         userMessage('One.'),
@@ -172,7 +173,7 @@ export default [
         userMessage('Three.'),
         result('a'),
       ]
-      await lab.generate({ messages })
+      await desk.generate({ messages })
       const sent: Data[] = JSON.parse(String(seen[0]?.body)).messages
       return {
         sent: sent.map(({ role, content }) => [
@@ -198,17 +199,17 @@ export default [
     source,
     needs: ['stock-messages'],
     given: { other: 'deepseek-v4-pro' },
-    async act(lab, { other }) {
+    async act(desk, { other }) {
       const thought = open({ type: 'thinking', thinking: 'Hm.', signature: 'signed' })
-      const { seen } = await lab.gateway({}, () => streamOf(START, thought, CLOSE, ...END))
-      const { chunks } = await lab.generate()
-      const origin = { kind: 'model', ...lab.route, replayState: chunks.at(-1)?.replayState }
+      const { seen } = await desk.gateway({}, () => streamOf(START, thought, CLOSE, ...END))
+      const { chunks } = await desk.generate()
+      const origin = { kind: 'model', ...desk.route, replayState: chunks.at(-1)?.replayState }
       const messages = [
         userMessage('Hi.'),
         { ...reply({ type: 'reasoning', text: 'Hm.' }), source: origin },
         userMessage('And?'),
       ]
-      for (const model of [lab.route.model, other]) await lab.generate({ messages, model })
+      for (const model of [desk.route.model, other]) await desk.generate({ messages, model })
       return { sent: seen.slice(1).map(({ body }) => JSON.parse(String(body)).messages[1].content) }
     },
     expected: {

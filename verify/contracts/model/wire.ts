@@ -8,7 +8,7 @@ import { editing, type Relayed, startRelay, type Tamper, UNCHANGED } from './rel
 
 const source = 'packages/llm/llm-deepseek/README.md'
 const KEY = 'key-for-this-contract'
-const plugins = insert(pluginRow('plugins/workbench'))
+const plugins = insert(pluginRow('plugins/cordis-tools'))
 
 interface Exchange {
   replies: Reply[]

@@ -13,12 +13,12 @@ const isolated = (id: string, ...config: Row[]): Row => ({
   isolate: { counter: true },
   config,
 })
-const withBench = (...rows: Row[]): Patch[] => [insert(pluginRow('plugins/workbench'), ...rows)]
+const withTools = (...rows: Row[]): Patch[] => [insert(pluginRow('plugins/cordis-tools'), ...rows)]
 
 const scene = defineScene({
   setup: {
     profile: 'bare',
-    patches: withBench(
+    patches: withTools(
       customer('root'),
       counter('root'),
       isolated('left', customer('left'), counter('left')),
@@ -70,7 +70,7 @@ export default [
     },
     control: {
       why: 'Another plugin provides the service.',
-      setup: { patches: withBench(customer('root'), counter('other')) },
+      setup: { patches: withTools(customer('root'), counter('other')) },
       mustFail: ['applied-with'],
     },
   }),
@@ -120,7 +120,7 @@ export default [
     },
     control: {
       why: 'The rows stand in no group.',
-      setup: { patches: withBench(counter('root'), customer('root'), customer('left'), customer('right')) },
+      setup: { patches: withTools(counter('root'), customer('root'), customer('left'), customer('right')) },
       mustFail: ['owners'],
     },
   }),

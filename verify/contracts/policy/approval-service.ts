@@ -1,8 +1,7 @@
-import { ofType } from '../../support/core/events.ts'
+import { endings, ofType } from '../../support/core/events.ts'
 import { historyText, logged } from '../../support/core/sessions.ts'
 import { outcomeOf } from '../../support/trials/desk.ts'
-import { endings, reopen, rig } from '../../support/trials/rigs.ts'
-import { agentTrial as trial, echo } from '../agent/bench.ts'
+import { agentTrial as trial, echo } from '../agent/boot.ts'
 
 const source = 'packages/interaction/user-approval/README.md'
 
@@ -14,13 +13,13 @@ export default [
     source,
     given: { second: 'no' },
     async act(desk, { second }) {
-      await rig(desk, '/ask-first')
+      await desk.query('/ask-first')
       const run = await desk.turn(echo('yes'), echo(second))
       const answers = new Map(ofType(run.events, 'approval/decided').map(({ data }) => [data.id, data.outcome]))
       const record = ofType(run.events, 'approval/asked').map(({ data }) =>
         [data.toolName, run.calls.findIndex(({ id }) => id === data.callId), data.reason, answers.get(data.id)].join(),
       )
-      return { record, betweenTurns: await rig(desk, '/ask-now') }
+      return { record, betweenTurns: await desk.query('/ask-now') }
     },
     expected: { record: ['echo,0,yes,allowed-once', 'echo,1,no,rejected'], betweenTurns: 'error' },
     control: { why: 'Both are allowed.', given: { second: 'yes' }, mustFail: ['record'] },
@@ -32,7 +31,7 @@ export default [
     source,
     given: { answer: 'leave' },
     async act(desk, { answer }) {
-      await rig(desk, '/ask-first')
+      await desk.query('/ask-first')
       const run = await desk.turn(echo(answer))
       return { decided: logged(run, 'approval/decided', 'outcome'), call: run.calls.map(outcomeOf), turn: endings(run) }
     },
@@ -48,15 +47,15 @@ export default [
     given: { last: 'never' },
     async act(desk, { last }) {
       const set = []
-      for (const policy of ['always', last, last]) set.push(await rig(desk, `/policy ${policy}`))
+      for (const policy of ['always', last, last]) set.push(await desk.query(`/policy ${policy}`))
       const told = historyText((await desk.turn()).requests[0])?.match(/"ask" to "never"|prompts are disabled/g)
-      await reopen(desk)
+      await desk.reopen()
       const decided = []
       for (const one of [desk, desk.neighbour()]) {
-        await rig(one, '/ask-first')
+        await one.query('/ask-first')
         decided.push(...logged(await one.turn(echo('yes')), 'approval/decided', 'outcome'))
       }
-      await rig(desk, '/policy ask')
+      await desk.query('/policy ask')
       return { set, told, decided, restored: await desk.outcomes(echo('yes')) }
     },
     expected: {

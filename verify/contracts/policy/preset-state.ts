@@ -1,7 +1,6 @@
 import type { Run } from 'dsh-kit'
 import { call } from '../../support/trials/desk.ts'
-import { reopen } from '../../support/trials/rigs.ts'
-import { commandTrial as trial } from '../commands/lines.ts'
+import { commandTrial as trial } from '../commands/boot.ts'
 
 const source = 'packages/interaction/permission-presets/README.md'
 
@@ -49,7 +48,7 @@ export default [
     async act(desk, { preset }) {
       await desk.command(`/permission ${preset}`)
       await desk.turn()
-      await reopen(desk)
+      await desk.reopen()
       await desk.turn(call('write', { file_path: 'a', content: '' }))
       const { final } = await desk.command('/permission')
       return { written: desk.read('a') !== undefined, named: final.match(/\w+(?:-\w+)+/g) }

@@ -1,6 +1,5 @@
 import { call } from '../../support/trials/desk.ts'
-import { noted, rig } from '../../support/trials/rigs.ts'
-import { teamTrial as trial } from './team.ts'
+import { teamTrial as trial } from './boot.ts'
 
 const source = 'packages/interaction/user-questions/README.md'
 const options = [{ label: 'Brest', description: 'Near' }, { label: 'Cork' }]
@@ -19,10 +18,10 @@ export default [
     source: 'packages/interaction/tool-ask-user/README.md',
     given: { isMultiple: true },
     async act(desk, { isMultiple }) {
-      await rig(desk, `/answer ${JSON.stringify([answers])}`)
+      await desk.query(`/answer ${JSON.stringify([answers])}`)
       const questions = [{ ...where, multi_select: isMultiple }, when]
       const [told] = await desk.told(call('ask_user_question', { questions }))
-      return { shown: noted(desk), told }
+      return { shown: desk.noted(), told }
     },
     expected: { shown: [[{ ...where, multiSelect: true }, when]], told: JSON.stringify({ answers }) },
     control: { why: 'One choice is allowed.', given: { isMultiple: false }, mustFail: ['shown'] },
@@ -35,9 +34,9 @@ export default [
     given: { later: [] as unknown[] },
     async act(desk, { later }) {
       const ask = (...questions: object[]): Promise<string[]> => desk.outcomes(call('ask_user_question', { questions }))
-      await rig(desk, '/answer ["dismiss"]')
+      await desk.query('/answer ["dismiss"]')
       const outcomes = [...(await ask()), ...(await ask(when))]
-      await rig(desk, `/answer ${JSON.stringify(later)}`)
+      await desk.query(`/answer ${JSON.stringify(later)}`)
       return { outcomes: [...outcomes, ...(await ask(when))] }
     },
     expected: { outcomes: ['EMPTY_QUESTIONS', 'ASK_CANCELLED', 'NO_PROVIDER'] },
@@ -51,7 +50,7 @@ export default [
     source,
     given: { approve: 'Aye' },
     async act(desk, { approve }) {
-      await rig(desk, '/answer [[], []]')
+      await desk.query('/answer [[], []]')
       const intent = { kind: 'plan-review', approve: 'Yes' }
       const requests = [
         { isAborted: true },
@@ -60,8 +59,8 @@ export default [
         { intent, detail: 'A' },
       ]
       const outcomes = []
-      for (const request of requests) outcomes.push(await rig(desk, `/ask ${JSON.stringify(request)}`))
-      return { outcomes, shown: noted(desk).length }
+      for (const request of requests) outcomes.push(await desk.query(`/ask ${JSON.stringify(request)}`))
+      return { outcomes, shown: desk.noted().length }
     },
     expected: { outcomes: ['ASK_ABORTED', 'BAD_INTENT', 'BAD_INTENT', 'ok'], shown: 1 },
     control: { why: 'The option is there.', given: { approve: 'Yes' }, mustFail: ['outcomes', 'shown'] },

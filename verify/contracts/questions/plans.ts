@@ -1,9 +1,9 @@
 import type { Run } from 'dsh-kit'
-import { historyText, logged } from '../../support/core/sessions.ts'
+import { endings } from '../../support/core/events.ts'
+import { historyText, logged, marks } from '../../support/core/sessions.ts'
 import { type Call, call, outcomeOf } from '../../support/trials/desk.ts'
-import { endings, marks, noted, play, reopen, rig, script } from '../../support/trials/rigs.ts'
-import { echo } from '../agent/bench.ts'
-import { teamTrial as trial } from './team.ts'
+import { echo } from '../agent/boot.ts'
+import { teamTrial as trial } from './boot.ts'
 
 const source = 'packages/plan/plan-mode/README.md'
 const exit = (plan = '# Sail'): Call => call('exit_plan_mode', { plan })
@@ -22,9 +22,9 @@ export default [
     async act(desk, { first }) {
       const doubtful = [review([]), review(['Approve', 'Keep planning']), review(['Approve'], { id: 'other' })]
       const replies = [first, review(['Keep planning']), ...doubtful, review(['Approve'])]
-      await rig(desk, `/answer ${JSON.stringify(replies)}`)
+      await desk.query(`/answer ${JSON.stringify(replies)}`)
       await desk.command('/plan')
-      const run = await play(desk, Array(6).fill(exit()))
+      const run = await desk.play(Array(6).fill(exit()))
       return { planning: planning(run), remark: marks(run)[1], logged: logged(run, 'plan/mode', 'active') }
     },
     expected: { planning: [...Array(6).fill(true), false], remark: 'but', logged: [false] },
@@ -41,11 +41,11 @@ export default [
     source,
     given: { untitled: '## Sail' },
     async act(desk, { untitled }) {
-      await rig(desk, `/answer ${JSON.stringify(Array(4).fill(review([])))}`)
+      await desk.query(`/answer ${JSON.stringify(Array(4).fill(review([])))}`)
       await desk.turn(exit('# Too early'))
       await desk.command('/plan')
       await desk.turn(exit(untitled), exit('#'), exit('# Sail\n\nGo west.'))
-      return { shown: noted<{ detail: string }[]>(desk).map(([question]) => question?.detail) }
+      return { shown: desk.noted<{ detail: string }[]>().map(([question]) => question?.detail) }
     },
     expected: { shown: ['# Sail\n\nGo west.'] },
     control: { why: 'The plan has a title.', given: { untitled: '# Row' }, mustFail: ['shown'] },
@@ -60,10 +60,10 @@ export default [
     source,
     given: { reply: 'dismiss' as unknown },
     async act(desk, { reply }) {
-      await rig(desk, `/answer ${JSON.stringify([reply])}`)
+      await desk.query(`/answer ${JSON.stringify([reply])}`)
       await desk.command('/plan')
       const run = await desk.turn(exit())
-      return { turn: [...run.calls.map(outcomeOf), run.requests.length], shown: await rig(desk, '/shown plan') }
+      return { turn: [...run.calls.map(outcomeOf), run.requests.length], shown: await desk.query('/shown plan') }
     },
     expected: (line) => ({
       turn: line.pick({ '0.2': ['ok', 1], '0.1': ['error', 2] }),
@@ -79,9 +79,9 @@ export default [
     source,
     given: { message: '@@chart' },
     async act(desk, { message }) {
-      script(desk, [])
+      desk.script([])
       const run = await desk.command(`/plan ${message}`)
-      await reopen(desk)
+      await desk.reopen()
       return { turn: [marks(run), planning(run), endings(run)], reopened: planning(await desk.turn()) }
     },
     expected: { turn: [['chart'], [true], ['completed']], reopened: [true] },
@@ -118,10 +118,10 @@ export default [
     source,
     given: { orders: 'on off on on' },
     async act(desk, { orders }) {
-      await rig(desk, `/plan-after-call ${orders}`)
+      await desk.query(`/plan-after-call ${orders}`)
       const run = await desk.turn(echo('a'))
       return {
-        answers: noted(desk),
+        answers: desk.noted(),
         planning: planning(run),
         logged: logged(run, 'plan/mode', 'active'),
         told: switches(run),

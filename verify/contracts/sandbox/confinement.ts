@@ -4,7 +4,7 @@ import { historyText, logged } from '../../support/core/sessions.ts'
 import { type Call, call, Desk, startDesks } from '../../support/trials/desk.ts'
 import { INSIDE, inside } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
-import { bash, collect, startJob } from '../shell/tools.ts'
+import { bash, collect, startJob } from '../shell/boot.ts'
 
 const source = 'packages/sandbox/sandbox/README.md'
 type Mode = 'read-only' | 'workspace-write' | 'danger-full-access'

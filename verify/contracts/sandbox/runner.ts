@@ -1,7 +1,7 @@
 // The sandbox is a script of ours that prints its arguments, so this needs neither bubblewrap nor Landlock.
 import { call, startDesks } from '../../support/trials/desk.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
-import { bash, collect, startJob } from '../shell/tools.ts'
+import { bash, collect, startJob } from '../shell/boot.ts'
 
 const source = 'packages/sandbox/sandbox-local/README.md'
 const RUNNER =

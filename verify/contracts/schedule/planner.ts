@@ -2,7 +2,7 @@
 import { callTool, type Dsh, type DshOptions, type Line, type WarmDriver, type WebDriver } from 'dsh-kit'
 import type { ModelRequest, Reply } from 'dsh-kit/mock-llm'
 import { type JsonObject, parseJson } from '../../support/automation/json-lines.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { isReminder } from './reminders.ts'
 
 export const SOURCE = 'packages/schedule/schedule/README.md'

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { defineContract, defineScene } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { bounded, classOf, SOURCE as source } from './runtime.ts'
 

@@ -10,7 +10,7 @@ import {
 } from 'dsh-kit'
 import { finalText } from '../../support/automation/feed.ts'
 import { dialogueOf } from '../../support/automation/model.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { bounded } from './runtime.ts'
 
 const source = 'packages/session/session-persistence-jsonl/README.md'

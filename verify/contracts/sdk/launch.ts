@@ -1,6 +1,6 @@
 import { callTool, defineContract, defineScene, js } from 'dsh-kit'
 import { GREET } from '../../support/automation/greet.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { bounded, classOf, SOURCE as source } from './runtime.ts'
 
 /** A start with a broken patch file, and a second one once that is mended. */

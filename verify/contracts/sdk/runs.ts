@@ -3,7 +3,7 @@ import { callTool, defineContract, defineScene, fault, patchText } from 'dsh-kit
 import { eventsOf, outlineOf } from '../../support/automation/feed.ts'
 import { GREET } from '../../support/automation/greet.ts'
 import { dialogueOf } from '../../support/automation/model.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { insert } from '../../support/core/rows.ts'
 import { offered } from '../../support/core/sessions.ts'
 import { isAlive, SOURCE as source } from './runtime.ts'

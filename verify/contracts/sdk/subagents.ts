@@ -2,7 +2,7 @@ import { callTool, defineContract, defineScene, type SdkNotification } from 'dsh
 import type { ModelRequest } from 'dsh-kit/mock-llm'
 import { eventsOf, finalText } from '../../support/automation/feed.ts'
 import { hold } from '../../support/automation/model.ts'
-import { rejectionOf } from '../../support/automation/rejection.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { ofType } from '../../support/core/events.ts'
 import { bounded, drain, SOURCE as source } from './runtime.ts'
 

@@ -2,10 +2,10 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { basename, dirname, join } from 'node:path'
 import zlib from 'node:zlib'
 import { readSessionLog } from 'dsh-kit'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { call, Desk } from '../../support/trials/desk.ts'
 import { inside } from '../../support/trials/inside.ts'
-import { refusalOf } from '../../support/trials/trials.ts'
-import { goOn, historyOf, logTrial as trial, NO_CHECKPOINTS } from './boots.ts'
+import { goOn, historyOf, logTrial as trial, NO_CHECKPOINTS } from './boot.ts'
 
 const source = 'packages/session/session-persistence-jsonl/README.md'
 const ZSTD_MAGIC = Buffer.from('28b52ffd', 'hex')
@@ -198,7 +198,7 @@ export default [
         await withCopy(path, path.replace(/\.zstd$/, ''), desk, /compression/),
       ]
       const before = readFileSync(path)
-      const refusal = await refusalOf(desk.turn())
+      const refusal = (await rejectionOf(desk.turn()))?.message
       return {
         verdicts,
         madeAgain: [/already exists|collision/.test(refusal ?? ''), before.equals(readFileSync(path))],

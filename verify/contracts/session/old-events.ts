@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { readSessionLog, type SessionEvent } from 'dsh-kit'
 import type { Desk } from '../../support/trials/desk.ts'
-import { archiveTrial as trial, goOn, historyOf } from './boots.ts'
+import { archiveTrial as trial, goOn, historyOf } from './boot.ts'
 import { OldLog } from './old-log.ts'
 
 const source = 'packages/session/session-persistence-jsonl/README.md'

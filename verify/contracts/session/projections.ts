@@ -1,5 +1,5 @@
 import { actInside, inside, type Within } from '../../support/trials/inside.ts'
-import { logTrial as trial } from './boots.ts'
+import { logTrial as trial } from './boot.ts'
 
 const source = 'packages/session/session-projection/README.md'
 

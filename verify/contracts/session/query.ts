@@ -1,5 +1,5 @@
 import { actInside } from '../../support/trials/inside.ts'
-import { archiveTrial as trial, searchable } from './boots.ts'
+import { archiveTrial as trial, searchable } from './boot.ts'
 
 const source = 'packages/session-query/session-query/README.md'
 

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Desk } from '../../support/trials/desk.ts'
 import { actInside, inside } from '../../support/trials/inside.ts'
-import { archiveTrial as trial } from './boots.ts'
+import { archiveTrial as trial } from './boot.ts'
 import { OldLog } from './old-log.ts'
 
 const source = 'packages/context/session-reference/README.md'

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { actInside, inside, type Within } from '../../support/trials/inside.ts'
-import { archiveTrial as trial, searchable } from './boots.ts'
+import { archiveTrial as trial, searchable } from './boot.ts'
 import { OldLog } from './old-log.ts'
 
 const source = 'packages/session-query/session-query-sqlite/README.md'

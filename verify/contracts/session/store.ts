@@ -1,5 +1,5 @@
 import { actInside, inside } from '../../support/trials/inside.ts'
-import { goOn, logTrial as trial } from './boots.ts'
+import { goOn, logTrial as trial } from './boot.ts'
 
 const source = 'packages/core/session/README.md'
 

@@ -1,8 +1,8 @@
 // The stock row stays off. Each trial mounts its plugin anew, with a collector on loopback as its only exporter.
 import { defineContract, type Setup } from 'dsh-kit'
 import { insert } from '../../support/core/rows.ts'
-import type { Data, Lab } from '../../support/trials/lab.ts'
-import { sideTrial as trial } from './side-bench.ts'
+import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
+import { sideTrial as trial } from './boot.ts'
 
 const source = 'packages/session/session-telemetry-otel/README.md'
 const ROW = 'session-telemetry-otel'
@@ -13,19 +13,19 @@ const attributesOf = ({ attributes }: Data): Data =>
 
 /** What the collector has once `work` is done and the plugin has shut down. */
 async function collected(
-  lab: Lab,
+  desk: PluginDesk,
   config: object,
   work: () => Promise<unknown>,
 ): Promise<Record<'records' | 'resources' | 'marks', Data[]>> {
-  const { url, seen } = await lab.serve(() => ({}))
-  await lab.mount(ROW, {
+  const { url, seen } = await desk.serve(() => ({}))
+  await desk.mount(ROW, {
     ...config,
     exporter: { url, timeoutMillis: PATIENCE_MS },
     processor: { exportTimeoutMillis: PATIENCE_MS },
     shutdownTimeoutMillis: PATIENCE_MS,
   })
   await work()
-  await lab.order('unmount', ROW)
+  await desk.order('unmount', ROW)
   const bodies = seen.map(({ body }) => String(body))
   const logs: Data[] = bodies.flatMap((body) => JSON.parse(body).resourceLogs)
   return {
@@ -35,11 +35,11 @@ async function collected(
   }
 }
 
-async function talkAndGiveFeedback(lab: Lab): Promise<void> {
-  await lab.annex('other').run('OTHER-MARK')
-  await lab.run('BEFORE-MARK')
-  await lab.command('/feedback FEEDBACK-MARK')
-  await lab.run('AFTER-MARK')
+async function talkAndGiveFeedback(desk: PluginDesk): Promise<void> {
+  await desk.another('other').run('OTHER-MARK')
+  await desk.run('BEFORE-MARK')
+  await desk.command('/feedback FEEDBACK-MARK')
+  await desk.run('AFTER-MARK')
 }
 
 const withRow =
@@ -61,9 +61,9 @@ export default [
     },
     source,
     given: { isSwapped: false },
-    async act(lab, { isSwapped }) {
-      const config = isSwapped ? { mode: lab.line.pick({ '0.2': 'DISABLED', '0.1': 'FEEDBACK_ONLY' }) } : {}
-      return { sent: (await collected(lab, config, () => talkAndGiveFeedback(lab))).marks }
+    async act(desk, { isSwapped }) {
+      const config = isSwapped ? { mode: desk.line.pick({ '0.2': 'DISABLED', '0.1': 'FEEDBACK_ONLY' }) } : {}
+      return { sent: (await collected(desk, config, () => talkAndGiveFeedback(desk))).marks }
     },
     expected: (line) => ({ sent: line.pick({ '0.2': ['BEFORE', 'FEEDBACK'], '0.1': [] }) }),
     control: { why: 'The mode is the other one.', given: { isSwapped: true }, mustFail: ['sent'] },
@@ -75,9 +75,9 @@ export default [
       'In the mode `DISABLED` telemetry sends nothing; in `FEEDBACK_ONLY`, nothing but a session with feedback, up to that feedback.',
     source,
     given: { off: 'DISABLED' },
-    async act(lab, { off }) {
-      const disabled = await collected(lab, { mode: off }, () => talkAndGiveFeedback(lab.annex('off')))
-      const onFeedback = await collected(lab, { mode: 'FEEDBACK_ONLY' }, () => talkAndGiveFeedback(lab))
+    async act(desk, { off }) {
+      const disabled = await collected(desk, { mode: off }, () => talkAndGiveFeedback(desk.another('off')))
+      const onFeedback = await collected(desk, { mode: 'FEEDBACK_ONLY' }, () => talkAndGiveFeedback(desk))
       return { disabled: disabled.records.length, 'feedback-only': onFeedback.marks }
     },
     expected: { disabled: 0, 'feedback-only': ['BEFORE', 'FEEDBACK'] },
@@ -90,12 +90,12 @@ export default [
       "Telemetry sends each event once and in order, marks failed calls and turns as errors, and names the user by the home's anonymous id.",
     source,
     given: { tool: 'missing' },
-    async act(lab, { tool }) {
-      const { records, resources } = await collected(lab, { mode: 'FEEDBACK_ONLY' }, async () => {
-        await lab.run('One.', [{ tool: 'look' }, 'Done.'])
-        await lab.command('/feedback Good.')
-        await lab.run('Two.', [{ tool }, { status: 401 }])
-        await lab.command('/feedback Bad.')
+    async act(desk, { tool }) {
+      const { records, resources } = await collected(desk, { mode: 'FEEDBACK_ONLY' }, async () => {
+        await desk.run('One.', [{ tool: 'look' }, 'Done.'])
+        await desk.command('/feedback Good.')
+        await desk.run('Two.', [{ tool }, { status: 401 }])
+        await desk.command('/feedback Bad.')
       })
       const events = records.map((record) => ({ ...attributesOf(record), severity: record.severityNumber }))
       const seqs = events.map((event) => Number(event['event.seq']))
@@ -109,7 +109,7 @@ export default [
         sessions: [...new Set(events.map((event) => event['session.id']))],
         user: [
           resources[0]?.['service.name'],
-          `${resources[0]?.['user.id']}\n` === lab.dsh.home.read('.anonymous-user-id'),
+          `${resources[0]?.['user.id']}\n` === desk.dsh.home.read('.anonymous-user-id'),
         ],
       }
     },
@@ -128,8 +128,8 @@ export default [
       'A listener on `session-telemetry/record` changes what is sent and not the session; if it throws, that record is withheld.',
     source: 'packages/session/session-telemetry/README.md',
     given: { hidden: 'SECRET' },
-    async act(lab, { hidden }) {
-      await lab.plugin(
+    async act(desk, { hidden }) {
+      await desk.plugin(
         [],
         `ctx.on('session-telemetry/record', (_record, next) => {
           const record = next(), text = JSON.stringify(record.body)
@@ -137,12 +137,12 @@ export default [
           return { ...record, body: JSON.parse(text.replaceAll('${hidden}-MARK', 'MASKED-MARK')) }
         })`,
       )
-      const { marks } = await collected(lab, { mode: 'FEEDBACK_ONLY' }, async () => {
-        await lab.run('SECRET-MARK')
-        await lab.run('Two.', [{ text: 'THROWN-MARK', chunkSize: 99 }])
-        await lab.command('/feedback FEEDBACK-MARK')
+      const { marks } = await collected(desk, { mode: 'FEEDBACK_ONLY' }, async () => {
+        await desk.run('SECRET-MARK')
+        await desk.run('Two.', [{ text: 'THROWN-MARK', chunkSize: 99 }])
+        await desk.command('/feedback FEEDBACK-MARK')
       })
-      return { sent: marks, session: (await lab.run('Three.')).requests[0]?.messages[0]?.text }
+      return { sent: marks, session: (await desk.run('Three.')).requests[0]?.messages[0]?.text }
     },
     expected: { sent: ['FEEDBACK', 'MASKED'], session: 'SECRET-MARK' },
     control: { why: 'It hides something else.', given: { hidden: 'OTHER' }, mustFail: ['sent'] },

@@ -1,19 +1,21 @@
 import type { Reply } from 'dsh-kit/mock-llm'
 import { ofType } from '../../support/core/events.ts'
-import { codeOf, type Data, inTurn, type Lab } from '../../support/trials/lab.ts'
-import { sideTrial as trial } from './side-bench.ts'
+import { codeOf } from '../../support/core/outcomes.ts'
+import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
+import { inTurn } from '../../support/trials/trials.ts'
+import { sideTrial as trial } from './boot.ts'
 
 const source = 'packages/session/session-title/README.md'
 
-async function titleOf(lab: Lab): Promise<unknown[]> {
-  const current: Data = await lab.ask('sessionTitle.get', lab.session)
+async function titleOf(desk: PluginDesk): Promise<unknown[]> {
+  const current: Data = await desk.ask('sessionTitle.get', desk.session)
   return [current?.title, current?.source.kind]
 }
 
 /** Asks for a new title, which the model answers with `title`. */
-function refresh(lab: Lab, title: Reply): Promise<string> {
-  lab.dsh.model.script({ replies: ['Done.'], side: { title } })
-  return codeOf(lab.ask('sessionTitle.refresh', lab.session))
+function refresh(desk: PluginDesk, title: Reply): Promise<string> {
+  desk.dsh.model.script({ replies: ['Done.'], side: { title } })
+  return codeOf(desk.ask('sessionTitle.refresh', desk.session))
 }
 
 export default [
@@ -24,16 +26,16 @@ export default [
     source,
     needs: ['model-titles'],
     given: { kind: 'lab' },
-    async act(lab, { kind }) {
+    async act(desk, { kind }) {
       const tasks = ['x'.repeat(41), '海'.repeat(14), '\u001B]0;window\u0007a\u202Eb\u0000c\u200B\n d']
       const titles = await inTurn([...tasks.entries()], async ([index, task]) => {
-        const own = lab.annex(`${index}`)
+        const own = desk.another(`${index}`)
         await own.run(task)
         return (await titleOf(own))[0]
       })
-      await lab.send([{ type: 'text', text: 'A notice.' }], { kind })
-      await inTurn(['First.', 'Second.'], (task) => lab.run(task))
-      return { titles, 'users-first': await titleOf(lab) }
+      await desk.send([{ type: 'text', text: 'A notice.' }], { kind })
+      await inTurn(['First.', 'Second.'], (task) => desk.run(task))
+      return { titles, 'users-first': await titleOf(desk) }
     },
     expected: { titles: ['x'.repeat(40), '海'.repeat(13), 'abc d'], 'users-first': ['First.', 'fallback'] },
     control: { why: 'The notice is from the user.', given: { kind: 'user' }, mustFail: ['users-first'] },
@@ -46,20 +48,20 @@ export default [
     source,
     needs: ['model-titles'],
     given: { name: ' My\n\u001B[1mtitle ' },
-    async act(lab, { name }) {
-      await lab.mount('session-title-llm')
+    async act(desk, { name }) {
+      await desk.mount('session-title-llm')
       const answer = Promise.withResolvers<string>()
-      await lab.run('One.', { replies: ['Done.'], side: { title: () => answer.promise } })
-      await lab.ask('sessionTitle.rename', lab.session, name)
+      await desk.run('One.', { replies: ['Done.'], side: { title: () => answer.promise } })
+      await desk.ask('sessionTitle.rename', desk.session, name)
       answer.resolve('Too late')
-      const blank = await codeOf(lab.ask('sessionTitle.rename', lab.session, ' \u200B'))
-      await inTurn(['Two.', 'Three.'], (task) => lab.run(task))
-      await lab.reopen()
-      const early = lab.annex('early')
+      const blank = await codeOf(desk.ask('sessionTitle.rename', desk.session, ' \u200B'))
+      await inTurn(['Two.', 'Three.'], (task) => desk.run(task))
+      await desk.reopen()
+      const early = desk.another('early')
       await early.open()
-      await lab.ask('sessionTitle.rename', early.session, 'x'.repeat(81))
+      await desk.ask('sessionTitle.rename', early.session, 'x'.repeat(81))
       const asked = ofType((await early.run('One.')).events, 'session/title-llm-request').length
-      return { title: await titleOf(lab), blank, 'named-first': [asked, ...(await titleOf(early))] }
+      return { title: await titleOf(desk), blank, 'named-first': [asked, ...(await titleOf(early))] }
     },
     expected: { title: ['My title', 'user'], blank: 'error', 'named-first': [0, 'x'.repeat(80), 'user'] },
     control: { why: 'The name is another.', given: { name: 'Other' }, mustFail: ['title'] },
@@ -71,14 +73,14 @@ export default [
     source,
     needs: ['model-titles'],
     given: { stop: 'max_tokens' as 'max_tokens' | 'end_turn' },
-    async act(lab, { stop }) {
-      await lab.run('First words.')
-      await lab.mount('session-title-llm')
+    async act(desk, { stop }) {
+      await desk.run('First words.')
+      await desk.mount('session-title-llm')
       const replies: Reply[] = [{ status: 401 }, { text: 'Cut', stop }, '\u001B[0m ', { text: 'Call', tool: 'look' }]
-      const refreshes = await inTurn(replies, async (reply) => (await refresh(lab, reply)) === 'ok')
-      const kept = await titleOf(lab)
-      await refresh(lab, '\n**Tides**\nof Brest')
-      return { refreshes, kept, sound: await titleOf(lab) }
+      const refreshes = await inTurn(replies, async (reply) => (await refresh(desk, reply)) === 'ok')
+      const kept = await titleOf(desk)
+      await refresh(desk, '\n**Tides**\nof Brest')
+      return { refreshes, kept, sound: await titleOf(desk) }
     },
     expected: (line) => ({
       refreshes: [false, false, false, false],
@@ -95,22 +97,22 @@ export default [
     source: 'packages/session/session-title-llm/README.md',
     needs: ['model-titles'],
     given: { bytes: 4097 },
-    async act(lab, { bytes }) {
+    async act(desk, { bytes }) {
       const asked: { model: string; text: string }[] = []
       const record: Reply = ({ model, messages }) => (
         asked.push({ model, text: messages.map(({ text }) => text).join() }),
         'Title'
       )
-      const titled = async (own: Lab, ...tasks: string[]): Promise<string> => {
-        await lab.order('unmount', 'session-title-llm')
+      const titled = async (own: PluginDesk, ...tasks: string[]): Promise<string> => {
+        await desk.order('unmount', 'session-title-llm')
         await inTurn(tasks, (task) => own.run(task))
-        await lab.mount('session-title-llm', { provider: lab.route.provider, model: 'cheap' })
+        await desk.mount('session-title-llm', { provider: desk.route.provider, model: 'cheap' })
         return refresh(own, record)
       }
-      await titled(lab, 'FIRST', 'SECOND')
+      await titled(desk, 'FIRST', 'SECOND')
       const frame = (asked[0]?.text.length ?? 0) - 'FIRST'.length
       const sizes = await inTurn([4096, bytes], (size) =>
-        titled(lab.annex(`${asked.length}`), 'é'.padEnd(size - frame - 1, 'x')),
+        titled(desk.another(`${asked.length}`), 'é'.padEnd(size - frame - 1, 'x')),
       )
       return { request: [asked[0]?.model, asked[0]?.text.match(/FIRST|SECOND/g)], sizes, requests: asked.length }
     },
@@ -125,16 +127,16 @@ export default [
     source,
     needs: ['model-titles'],
     given: { last: 'seqs.toReversed()' },
-    async act(lab, { last }) {
-      await inTurn(['One.', 'Two.'], (task) => lab.run(task))
+    async act(desk, { last }) {
+      await inTurn(['One.', 'Two.'], (task) => desk.run(task))
       const register = `const cited = [(seqs) => seqs, () => [], () => [9999], (seqs) => ${last}]
         ctx.sessionTitle.register({ id: 'mine', automatic: 'all-prompts', generate: async ({ messages }) => ({
           title: messages.map(({ text }) => text).join(' ') + cited.length,
           messageSeqs: cited.shift()(messages.map(({ seq }) => seq)),
         }) })`
-      const mounts = await inTurn([register, register], (body) => codeOf(lab.plugin(['sessionTitle'], body)))
-      const refreshes = await inTurn([1, 2, 3, 4], () => refresh(lab, 'Unused'))
-      return { mounts, refreshes, title: await titleOf(lab) }
+      const mounts = await inTurn([register, register], (body) => codeOf(desk.plugin(['sessionTitle'], body)))
+      const refreshes = await inTurn([1, 2, 3, 4], () => refresh(desk, 'Unused'))
+      return { mounts, refreshes, title: await titleOf(desk) }
     },
     expected: {
       mounts: ['ok', 'error'],

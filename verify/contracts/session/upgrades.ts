@@ -4,7 +4,7 @@ import { readSessionLog } from 'dsh-kit'
 import { modeOf } from '../../support/core/modes.ts'
 import type { Desk } from '../../support/trials/desk.ts'
 import { inside } from '../../support/trials/inside.ts'
-import { archiveTrial as trial, goOn, historyOf } from './boots.ts'
+import { archiveTrial as trial, goOn, historyOf } from './boot.ts'
 import { OldLog } from './old-log.ts'
 
 const source = 'packages/session/session-persistence-jsonl/README.md'

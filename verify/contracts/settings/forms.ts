@@ -1,6 +1,6 @@
 import { callTool, defineContract, type Dsh, type Line, type WebDriver } from 'dsh-kit'
 import { modeOf } from '../../support/core/modes.ts'
-import { refusalOf } from '../../support/trials/trials.ts'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { type Site, webTrial as trial } from '../../support/trials/web.ts'
 
 const source = 'packages/settings/settings/README.md'
@@ -45,10 +45,10 @@ export default [
     async act(site, { wrong, isStale }) {
       const first = await change(site, { op: 'set', value: 3001 })
       await change(site, { op: 'set', value: 3002 }, { expectedRevision: first.revision })
-      const stale = await refusalOf(
-        change(site, { op: 'set', value: 3003 }, isStale ? { expectedRevision: first.revision } : {}),
-      )
-      const mistyped = await refusalOf(change(site, { op: 'set', value: wrong }))
+      const stale = (
+        await rejectionOf(change(site, { op: 'set', value: 3003 }, isStale ? { expectedRevision: first.revision } : {}))
+      )?.message
+      const mistyped = (await rejectionOf(change(site, { op: 'set', value: wrong })))?.message
       return {
         stale: /conflict/i.test(stale ?? ''),
         mistyped: /expected number/.test(mistyped ?? ''),

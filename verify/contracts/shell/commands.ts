@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { modeOf } from '../../support/core/modes.ts'
 import { configured } from '../../support/trials/trials.ts'
-import { awaitFile, bash, collect, ends, shellTrial as trial } from './tools.ts'
+import { awaitFile, bash, collect, ends, shellTrial as trial } from './boot.ts'
 
 const source = 'packages/shell/tool-bash/README.md'
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { call, type Desk } from '../../support/trials/desk.ts'
 import { actInside, INSIDE, inside } from '../../support/trials/inside.ts'
-import { awaitFile, bash, collect, job, shellTrial as trial, startJob } from './tools.ts'
+import { awaitFile, bash, collect, job, shellTrial as trial, startJob } from './boot.ts'
 
 const source = 'packages/jobs/tool-jobs/README.md'
 

@@ -1,7 +1,7 @@
 import { until } from 'dsh-kit'
 import { call } from '../../support/trials/desk.ts'
 import { configured } from '../../support/trials/trials.ts'
-import { awaitFile, bash, collect, ends, job, shellTrial as trial, startJob, TIME_TO_END_MS } from './tools.ts'
+import { awaitFile, bash, collect, ends, job, shellTrial as trial, startJob, TIME_TO_END_MS } from './boot.ts'
 
 const source = 'packages/jobs/tool-jobs/README.md'
 

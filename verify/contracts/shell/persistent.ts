@@ -2,7 +2,7 @@
 import { insert } from '../../support/core/rows.ts'
 import { type Call, call, startDesks } from '../../support/trials/desk.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
-import { ends } from './tools.ts'
+import { ends } from './boot.ts'
 
 const source = 'packages/shell/tool-bash-persistent/README.md'
 const PACKAGES = ['terminal', 'terminal-bash', 'tool-bash-persistent']

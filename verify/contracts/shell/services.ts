@@ -1,5 +1,5 @@
 import { actInside, inside } from '../../support/trials/inside.ts'
-import { bash, ends, shellTrial as trial } from './tools.ts'
+import { bash, ends, shellTrial as trial } from './boot.ts'
 
 const SLEEPER = 'echo $$ > id; mv id pid; exec sleep 300'
 

@@ -1,6 +1,6 @@
 import { Desk } from '../../support/trials/desk.ts'
 import { actInside, inside } from '../../support/trials/inside.ts'
-import { ends, shellTrial as trial } from './tools.ts'
+import { ends, shellTrial as trial } from './boot.ts'
 
 const source = 'packages/subprocess/subprocess-local/README.md'
 const SLEEPER = 'echo $$ > id; mv id pid; exec sleep 300'

@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs'
 import { until } from 'dsh-kit'
 import { call, Desk } from '../../support/trials/desk.ts'
-import { catalogues, load, ranks, skill, skillTrial as trial } from './shelves.ts'
+import { catalogues, load, ranks, skill, skillTrial as trial } from './boot.ts'
 
 const source = 'packages/skill/skill-filesystem/README.md'
 const TIME_TO_NOTICE_MS = 20_000

@@ -1,5 +1,5 @@
-import { marks, play, reopen, rig } from '../../support/trials/rigs.ts'
-import { catalogues, load, skill, skillTrial as trial } from './shelves.ts'
+import { marks } from '../../support/core/sessions.ts'
+import { catalogues, load, skill, skillTrial as trial } from './boot.ts'
 
 const source = 'packages/skill/tool-skill/README.md'
 const registrySource = 'packages/skill/skill/README.md'
@@ -46,9 +46,9 @@ export default [
     async act(desk, { denied }) {
       desk.write({ '.dsh/skills/a.md': skill('a') })
       const runs = [await desk.turn(load('a')), await desk.turn()]
-      await reopen(desk)
+      await desk.reopen()
       runs.push(await desk.turn())
-      await rig(desk, `/deny ${denied}`)
+      await desk.query(`/deny ${denied}`)
       return { sent: [...runs, await desk.turn()].map((run) => catalogues(run)) }
     },
     expected: { sent: [[['a: About']], [], [], [[]]] },
@@ -62,7 +62,7 @@ export default [
     given: { path: 'docs/c /d/file /e.txt' },
     async act(desk, { path }) {
       desk.write(Object.fromEntries([...'abcde'].map((name) => [`.dsh/skills/${name}.md`, skill(name)])))
-      return { sent: marks(await play(desk, [], `/b then ${path} /unknown /a\n/b`)) }
+      return { sent: marks(await desk.play([], `/b then ${path} /unknown /a\n/b`)) }
     },
     expected: { sent: ['b a'] },
     control: { why: 'The name stands alone.', given: { path: '/c' }, mustFail: ['sent'] },
@@ -76,7 +76,7 @@ export default [
     given: { name: 'a' },
     async act(desk, { name }) {
       desk.write({ '.dsh/skills/a.md': skill('a') })
-      const registered = [await rig(desk, `/own-skill ${name}`), await rig(desk, '/own-skill Bad_Name')]
+      const registered = [await desk.query(`/own-skill ${name}`), await desk.query('/own-skill Bad_Name')]
       const runs = [await desk.turn(load('a')), await desk.neighbour().turn(load('a'))]
       return { registered, loaded: runs.map((run) => marks(run)[1]) }
     },
@@ -91,7 +91,7 @@ export default [
     given: { failures: 1 },
     async act(desk, { failures }) {
       desk.write({ '.dsh/skills/a.md': skill('a') })
-      await rig(desk, `/broken-provider ${failures}`)
+      await desk.query(`/broken-provider ${failures}`)
       const runs = [await desk.turn(), await desk.turn()]
       return { finals: runs.map(({ final }) => final), sent: runs.map((run) => catalogues(run)) }
     },

@@ -2,10 +2,9 @@ import { until } from 'dsh-kit'
 import type { Reply } from 'dsh-kit/mock-llm'
 import { historyText } from '../../support/core/sessions.ts'
 import { call, outcomeOf } from '../../support/trials/desk.ts'
-import { noted, rig } from '../../support/trials/rigs.ts'
-import { echo } from '../agent/bench.ts'
-import { programTrial } from '../code-mode/programs.ts'
-import { teamTrial as trial } from '../questions/team.ts'
+import { echo } from '../agent/boot.ts'
+import { programTrial } from '../code-mode/boot.ts'
+import { teamTrial as trial } from '../questions/boot.ts'
 import { childIn, delegate, Family } from './family.ts'
 
 const source = 'packages/subagent/subagent/README.md'
@@ -26,10 +25,10 @@ export default [
     source,
     given: { stranger: 'session-stranger' },
     async act(desk, { stranger }) {
-      await rig(desk, '/obey-echo')
+      await desk.query('/obey-echo')
       const family = new Family(desk, () => ({ text: 'Working', hang: true }))
       await family.play(delegate('long'), ordering(family, `interrupt CHILD ${stranger}`.trim(), 'interrupt CHILD'))
-      return { outcomes: noted(desk), notices: await family.notices(1) }
+      return { outcomes: desk.noted(), notices: await family.notices(1) }
     },
     expected: { outcomes: ['UNAUTHORIZED', 'ok'], notices: ['was stopped'] },
     control: { why: 'Both name the parent.', given: { stranger: '' }, mustFail: ['outcomes'] },
@@ -41,7 +40,7 @@ export default [
     source,
     given: { order: 'drain' },
     async act(desk, { order }) {
-      await rig(desk, '/obey-echo')
+      await desk.query('/obey-echo')
       const isOver = Promise.withResolvers<string>()
       const family = new Family(desk, () => isOver.promise)
       const finish: Reply = () => (isOver.resolve('Finished.'), 'Done.')
@@ -70,7 +69,7 @@ export default [
       await family.play(delegate('a'))
       await family.notices(1)
       const line = `/write-to ${childIn(family.parent.at(-1))}`
-      const outcomes = [await rig(isStranger ? desk.neighbour() : desk, line), await rig(desk, line)]
+      const outcomes = [await (isStranger ? desk.neighbour() : desk).query(line), await desk.query(line)]
       return { outcomes, history: historyText(family.children[1])?.match(/(?<=@@)\w+/g) }
     },
     expected: { outcomes: ['subagent/unauthorized', 'ok'], history: ['answer0', 'hello'] },
@@ -85,7 +84,7 @@ export default [
     needs: ['subagent-models'],
     given: { allowed: 'deepseek-v4-pro' },
     async act(desk, { allowed }) {
-      await rig(desk, `/allow-model ${allowed}`)
+      await desk.query(`/allow-model ${allowed}`)
       const provider = 'deepseek-official'
       const routes = [
         { provider, model: 'deepseek-flash' },

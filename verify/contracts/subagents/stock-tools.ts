@@ -2,9 +2,8 @@ import { until } from 'dsh-kit'
 import type { Reply } from 'dsh-kit/mock-llm'
 import { historyText } from '../../support/core/sessions.ts'
 import { call } from '../../support/trials/desk.ts'
-import { noted, rig } from '../../support/trials/rigs.ts'
 import { update } from '../goals/goal.ts'
-import { teamTrial as trial } from '../questions/team.ts'
+import { teamTrial as trial } from '../questions/boot.ts'
 import { childIn, delegate, Family } from './family.ts'
 
 const source = 'packages/subagent/subagent/README.md'
@@ -72,13 +71,13 @@ export default [
     source,
     given: { first: call('ask_user_question', { questions: [{ id: 'a', question: 'Sail?' }] }) },
     async act(desk, { first }) {
-      await rig(desk, '/answer [[]]')
+      await desk.query('/answer [[]]')
       const calls = [first, call('create_goal', { objective: 'Roam', max_goal_rounds: 1 })]
       const family = new Family(desk, (_task, step) => [{ calls }, update('complete')][step] ?? 'Finished.')
       await family.play(delegate('ask'))
       await family.notices(1)
       const told = family.toldChildren.slice(0, 2).map((text) => /human|answers|Roam/.exec(text)?.[0])
-      return { told, shown: noted(desk).length }
+      return { told, shown: desk.noted().length }
     },
     expected: (line) =>
       line.pick({ '0.2': { told: ['human', 'human'], shown: 0 }, '0.1': { told: ['answers', 'Roam'], shown: 1 } }),

@@ -1,13 +1,12 @@
-import { logged, offered } from '../../support/core/sessions.ts'
+import { logged, marks, offered } from '../../support/core/sessions.ts'
 import { call, type Desk } from '../../support/trials/desk.ts'
-import { marks, rig } from '../../support/trials/rigs.ts'
-import { agentTrial as trial, echo } from '../agent/bench.ts'
+import { agentTrial as trial, echo } from '../agent/boot.ts'
 
 const source = 'packages/core/tools/README.md'
 
 async function each(desk: Desk, name: string, inputs: unknown[]): Promise<unknown[]> {
   const answers = []
-  for (const input of inputs) answers.push(await rig(desk, `/${name} ${JSON.stringify(input)}`))
+  for (const input of inputs) answers.push(await desk.query(`/${name} ${JSON.stringify(input)}`))
   return answers
 }
 
@@ -123,7 +122,7 @@ export default [
     source,
     given: { second: 'write' },
     act: async (desk, { second }) => ({
-      modes: await rig(desk, `/overlap ${JSON.stringify(['read', second, 'throw', 'vague', 1])}`),
+      modes: await desk.query(`/overlap ${JSON.stringify(['read', second, 'throw', 'vague', 1])}`),
     }),
     expected: { modes: ['parallel', ...Array(4).fill('exclusive')] },
     control: { why: 'The second call is safe.', given: { second: 'read' }, mustFail: ['modes'] },
@@ -135,9 +134,9 @@ export default [
     source,
     given: { name: 'echo' },
     async act(desk, { name }) {
-      await rig(desk, `/own ${name}`)
+      await desk.query(`/own ${name}`)
       const told = [...(await desk.told(echo('global'))), ...(await desk.neighbour().told(echo('global')))]
-      await rig(desk, '/undo')
+      await desk.query('/undo')
       return { told, after: await desk.told(echo('global')) }
     },
     expected: { told: ['own', 'global'], after: ['global'] },
@@ -151,11 +150,11 @@ export default [
     source,
     given: { second: ['echo', 'pull'] },
     async act(desk, { second }) {
-      const refused = [...(await each(desk, 'restrict', [{}, { deny: ['ecoh'] }])), await rig(desk, '/restrict-all')]
-      await rig(desk, '/own mine')
+      const refused = [...(await each(desk, 'restrict', [{}, { deny: ['ecoh'] }])), await desk.query('/restrict-all')]
+      await desk.query('/own mine')
       await each(desk, 'restrict', [{ allow: ['echo', 'typed'] }, { allow: second }])
       const both = offered((await desk.turn()).requests[0])?.toSorted()
-      await rig(desk, '/undo')
+      await desk.query('/undo')
       return { refused, both, lifted: await desk.outcomes(call('typed'), call('pull')) }
     },
     expected: { refused: ['error', 'error', 'error'], both: ['echo', 'mine'], lifted: ['ok', 'UNKNOWN_TOOL'] },
@@ -168,7 +167,7 @@ export default [
     source,
     given: { word: 'reef' },
     async act(desk, { word }) {
-      for (const banned of ['rock', word]) await rig(desk, `/guard ${banned}`)
+      for (const banned of ['rock', word]) await desk.query(`/guard ${banned}`)
       const calls = ['rock', 'reef', 'sand'].map(echo)
       return { own: await desk.told(...calls), other: await desk.neighbour().told(...calls) }
     },

@@ -1,9 +1,8 @@
 import type { Run } from 'dsh-kit'
 import { ofType, textOf } from '../../support/core/events.ts'
-import { logged } from '../../support/core/sessions.ts'
+import { logged, marks } from '../../support/core/sessions.ts'
 import { type Call, call, outcomeOf } from '../../support/trials/desk.ts'
-import { marks, noted, rig } from '../../support/trials/rigs.ts'
-import { agentTrial as trial, echo, pull } from '../agent/bench.ts'
+import { agentTrial as trial, echo, pull } from '../agent/boot.ts'
 
 const source = 'packages/core/tools/README.md'
 const reminderSource = 'packages/guard/repeat-tool-reminder/README.md'
@@ -27,7 +26,7 @@ export default [
     source,
     given: { second: 7 as unknown },
     async act(desk, { second }) {
-      await rig(desk, '/revalue')
+      await desk.query('/revalue')
       const accept = (fields: object): string => JSON.stringify({ kind: 'accept', ...fields })
       const calls = [{ value: 'new' }, { value: second }, { value: 'new', content: [] }].map(accept).map(echo)
       const failing = call('typed', { text: accept({ value: 'new' }), count: 'many' })
@@ -43,7 +42,7 @@ export default [
     source,
     given: { word: 'secret' },
     async act(desk, { word }) {
-      await rig(desk, `/annotate ${word}`)
+      await desk.query(`/annotate ${word}`)
       return { sent: marks(await desk.turn(pull('defer @@open'), pull('defer @@secret')))[1] }
     },
     expected: { sent: 'blocked open note note' },
@@ -57,7 +56,7 @@ export default [
     source,
     given: { word: 'cached' },
     async act(desk, { word }) {
-      await rig(desk, `/intercept ${word}`)
+      await desk.query(`/intercept ${word}`)
       return { results: briefly(await desk.turn(...['cached', 'number', 'crash', 'real'].map(echo))) }
     },
     expected: { results: ['from the cache', 'INVALID_TOOL_OUTPUT', 'error', 'real'] },
@@ -71,8 +70,8 @@ export default [
     source,
     given: { line: '/observe' },
     async act(desk, { line }) {
-      await rig(desk, line)
-      return { results: briefly(await desk.turn(echo('true'), call('absent'))), seen: noted(desk) }
+      await desk.query(line)
+      return { results: briefly(await desk.turn(echo('true'), call('absent'))), seen: desk.noted() }
     },
     expected: {
       results: ['true', 'UNKNOWN_TOOL'],
@@ -91,7 +90,7 @@ export default [
     given: { text: 'cancel' },
     async act(desk, { text }) {
       const outcomes = await desk.outcomes(call('patient', { text: 'quick' }), call('patient', { text }))
-      return { outcomes, aborted: noted(desk) }
+      return { outcomes, aborted: desk.noted() }
     },
     expected: { outcomes: ['ok', 'ABORTED'], aborted: [false, true] },
     control: { why: 'Nothing cancels.', given: { text: 'stay' }, mustFail: ['outcomes', 'aborted'] },
@@ -104,7 +103,7 @@ export default [
     source: 'packages/util/timeout/README.md',
     given: { max: 100 },
     act: (desk, { max }) =>
-      rig<Record<'clamped' | 'refused' | 'signals' | 'otherCode', unknown>>(desk, `/timers ${max}`),
+      desk.query<Record<'clamped' | 'refused' | 'signals' | 'otherCode', unknown>>(`/timers ${max}`),
     expected: {
       clamped: [30, 5, 100],
       refused: Array(4).fill('error'),
@@ -180,9 +179,9 @@ export default [
     given: { last: 'Sail' },
     async act(desk, { last }) {
       await desk.turn(todos(['Pack', 'pending']), todos([last, 'completed']))
-      const written = await rig(desk, '/shown todos')
+      const written = await desk.query('/shown todos')
       await desk.turn()
-      return { written, next: await rig(desk, '/shown todos') }
+      return { written, next: await desk.query('/shown todos') }
     },
     expected: { written: [{ content: 'Sail', status: 'completed' }], next: null },
     control: { why: 'The last list is another.', given: { last: 'Row' }, mustFail: ['written'] },

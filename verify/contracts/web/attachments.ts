@@ -1,8 +1,9 @@
+import { buffer } from 'node:stream/consumers'
 import { callTool, until } from 'dsh-kit'
+import { fromBufferPromise } from 'yauzl'
 import { ofType } from '../../support/core/events.ts'
-import { appTrial, extendedTrial as trial } from './app.ts'
+import { appTrial, extendedTrial as trial } from './boot.ts'
 import { type Client, codeOf, spelt, wordsIn } from './client.ts'
-import { unzip } from './unzip.ts'
 
 const source = 'packages/api/session-controller/README.md'
 const exporting = 'packages/session-query/session-log-export/README.md'
@@ -19,7 +20,11 @@ async function upload(client: Client, body: string): Promise<Response> {
 
 async function exported(client: Client, more = ''): Promise<Record<string, Buffer>> {
   const response = await client.web.fetch(`/api/session.export?sessionId=${client.sessionId}${more}`)
-  return unzip(Buffer.from(await response.arrayBuffer()))
+  const zip = await fromBufferPromise(Buffer.from(await response.arrayBuffer()))
+  const files: Record<string, Buffer> = {}
+  for await (const entry of zip.eachEntry())
+    files[entry.fileName] = await buffer(await zip.openReadStreamPromise(entry))
+  return files
 }
 
 export default [

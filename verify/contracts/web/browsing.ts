@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { callTool, until } from 'dsh-kit'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { type Client, codeOf } from './client.ts'
 
 const mentions = 'packages/context/file-reference-local/README.md'

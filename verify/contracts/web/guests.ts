@@ -1,4 +1,4 @@
-import { extendedTrial } from './app.ts'
+import { extendedTrial } from './boot.ts'
 import type { Binding, Visit } from './plugins/guests.ts'
 import type { Frame } from './sockets.ts'
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { callTool, until } from 'dsh-kit'
 import { ofType } from '../../support/core/events.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { codeOf, spelt, wordsIn, wordsSent } from './client.ts'
 
 const source = 'packages/api/session-controller/README.md'

@@ -1,6 +1,6 @@
 import { callTool, type SessionEvent, until } from 'dsh-kit'
 import { ofType } from '../../support/core/events.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { type Client, wordsIn } from './client.ts'
 import { addWorkspace } from './registry.ts'
 import { during, type Feed, follow, type Frame } from './sockets.ts'

@@ -1,4 +1,4 @@
-import { appTrial, extendedTrial as trial } from './app.ts'
+import { appTrial, extendedTrial as trial } from './boot.ts'
 import { type Client, codeOf, spelt } from './client.ts'
 
 const source = 'packages/boot/plugin-manager/README.md'

@@ -1,6 +1,6 @@
 import { modeOf } from '../../support/core/modes.ts'
 import { offered } from '../../support/core/sessions.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { type Client, codeOf, spelt } from './client.ts'
 
 const source = 'packages/preset/agent-presets/README.md'

@@ -1,5 +1,5 @@
 import { rmSync, symlinkSync } from 'node:fs'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { type Client, codeOf } from './client.ts'
 import { during, follow, type Frame } from './sockets.ts'
 

@@ -1,7 +1,7 @@
 import { callTool, type SessionEvent, until } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
 import { ofType, textOf } from '../../support/core/events.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { type Client, codeOf, endingsIn, spelt, wordsIn, wordsSent } from './client.ts'
 
 const source = 'packages/api/session-controller/README.md'

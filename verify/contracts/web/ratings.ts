@@ -1,5 +1,5 @@
 import { ofType } from '../../support/core/events.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import type { Client } from './client.ts'
 
 const source = 'packages/feedback/message-feedback/README.md'

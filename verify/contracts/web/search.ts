@@ -1,7 +1,6 @@
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { logged } from '../../support/core/sessions.ts'
 import { type Call, call, outcomeOf } from '../../support/trials/desk.ts'
-import { rig } from '../../support/trials/rigs.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 import { FarEnd, sendJson, startWithFarEnd, type Visit } from './far-end.ts'
 
@@ -146,7 +145,7 @@ export default [
       return {
         outcomes,
         sent: farEnd.visits.map(queryOf).toSorted(),
-        deadline: await rig(desk, '/deadline web_search'),
+        deadline: await desk.query('/deadline web_search'),
       }
     },
     expected: { outcomes: ['error', 'error', 'error', 'ok'], sent: ['a', 'b', 'c'], deadline: 60_000 },
@@ -205,7 +204,7 @@ export default [
         [null, 'a', 'a'],
       ]
       const chosen = []
-      for (const one of cases) chosen.push(await rig(desk, `/choose ${JSON.stringify(one)}`))
+      for (const one of cases) chosen.push(await desk.query(`/choose ${JSON.stringify(one)}`))
       return { chosen }
     },
     expected: {

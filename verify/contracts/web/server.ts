@@ -1,5 +1,5 @@
 import { callTool } from 'dsh-kit'
-import { appTrial as trial, extendedTrial } from './app.ts'
+import { appTrial as trial, extendedTrial } from './boot.ts'
 import { type Client, codeOf, spelt } from './client.ts'
 import { connect, during, type Feed, type Frame, openOn } from './sockets.ts'
 

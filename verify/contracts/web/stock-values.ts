@@ -1,7 +1,7 @@
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import type { Values } from '../composition/plugins/values.ts'
 import { departures } from '../composition/stock/departures.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { presetsOf } from './presets.ts'
 
 export default trial({

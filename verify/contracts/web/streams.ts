@@ -1,5 +1,5 @@
 import { callTool, until } from 'dsh-kit'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { type Client, codeOf, spelt } from './client.ts'
 import { during, follow, type Frame } from './sockets.ts'
 

@@ -1,5 +1,4 @@
 import { call } from '../../support/trials/desk.ts'
-import { play } from '../../support/trials/rigs.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 import { FarEnd, sendJson, startWithFarEnd } from './far-end.ts'
 
@@ -29,7 +28,7 @@ export default [
       const results = [{ url: 'https://a.test/', title: 'Tides', snippet: 'At six', date: 'May 1' }]
       farEnd.answer((response) => sendJson(response, { results }))
       await desk.turn()
-      const { calls } = await play(desk, [call('web_search', { queries: ['tides'] })], task)
+      const { calls } = await desk.play([call('web_search', { queries: ['tides'] })], task)
       return {
         sent: farEnd.visits.map(({ path, headers, body }) => [path, headers.authorization, JSON.parse(body)]),
         told: calls[0]?.result?.match(/^- .*/gm),

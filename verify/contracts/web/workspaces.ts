@@ -1,7 +1,7 @@
 import { existsSync, symlinkSync } from 'node:fs'
 import { until } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
-import { appTrial as trial } from './app.ts'
+import { appTrial as trial } from './boot.ts'
 import { codeOf, endingsIn, spelt, wordsSent } from './client.ts'
 import { addWorkspace, namesOf, type Sidebar, sidebarOf, type Workspace, workspacesOf } from './registry.ts'
 

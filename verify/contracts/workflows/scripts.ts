@@ -2,7 +2,7 @@ import type { Run, ToolCall } from 'dsh-kit'
 import type { Reply } from 'dsh-kit/mock-llm'
 import { logged } from '../../support/core/sessions.ts'
 import { type Call, call } from '../../support/trials/desk.ts'
-import { programTrial as trial } from '../code-mode/programs.ts'
+import { programTrial as trial } from '../code-mode/boot.ts'
 import { delegate, Family } from '../subagents/family.ts'
 
 const source = 'packages/workflow/tool-workflow/README.md'

@@ -41,3 +41,13 @@ export function historyText(request: ModelRequest | undefined): string | undefin
 export function logged({ events }: Pick<Run, 'events'>, type: string, field: string): unknown[] {
   return ofType(events, type).map(({ data }) => data[field])
 }
+
+/** For each request, the words of its history that are marked as `@@word`. */
+export function marks({ requests }: Run): string[] {
+  return requests.map(
+    (request) =>
+      historyText(request)
+        ?.match(/(?<=@@)\w+/g)
+        ?.join(' ') ?? '',
+  )
+}

@@ -1,5 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import type { Context, Dsh, Run, ToolCall, WarmDriver } from 'dsh-kit'
+import type { Reply } from 'dsh-kit/mock-llm'
+import { notesOf } from '../core/notes.ts'
 
 export interface Call {
   tool: string
@@ -51,6 +53,21 @@ export class Desk {
     return this.warm.run(task, { sessionId: this.sessionId, cwd: this.name })
   }
 
+  /** Gives the model these replies, and `Done.` for every request after them. */
+  script(replies: Reply[]): void {
+    const left = [...replies]
+    this.dsh.model.script((request) => {
+      const reply = left.shift() ?? 'Done.'
+      return typeof reply === 'function' ? reply(request) : reply
+    })
+  }
+
+  /** Runs a task with these replies, until the agent is idle. */
+  play(replies: Reply[] = [], task = 'Go.'): Promise<Run> {
+    this.script(replies)
+    return this.warm.run(task, { sessionId: this.sessionId, cwd: this.name })
+  }
+
   /** The result of each call, with the folder's path as `.`. */
   async told(...calls: Call[]): Promise<string[]> {
     return (await this.turn(...calls)).calls.map(({ result = '' }) => result.replaceAll(this.path, '.'))
@@ -63,6 +80,29 @@ export class Desk {
   command(line: string): Promise<Run> {
     return this.warm.command(line, { sessionId: this.sessionId, cwd: this.name })
   }
+
+  /** Runs a command that a plugin offers with `offerCommands`, and gives its value. */
+  async query<Value = unknown>(line: string): Promise<Value> {
+    return answerOf(line, await this.command(line))
+  }
+
+  /** Closes the session, and opens it again from its log. */
+  async reopen(): Promise<void> {
+    await this.warm.release(this.sessionId)
+    await this.warm.resume(this.sessionId)
+  }
+
+  /** What plugins have noted under the session's id. */
+  noted<Value = unknown>(): Value[] {
+    return notesOf(this.dsh)<Value>(this.sessionId)
+  }
+}
+
+/** The value that a command of `offerCommands` answered with. */
+export function answerOf<Value>(line: string, { command }: Run): Value {
+  if (command?.outcome !== 'success')
+    throw new Error(`${line.split(' ')[0]} failed: ${command?.text || command?.outcome}`)
+  return JSON.parse(command.text)
 }
 
 /** `ok`, or the error's code, or `error` if it has none. */

@@ -16,14 +16,12 @@ export const INSIDE: Patch = insert({
  * Runs a function within DSH, in the desk's session. The function can use its two arguments and nothing around it.
  * `given` and the result travel as JSON, with `null` for `undefined` in the result.
  */
-export async function inside<Result, Given = undefined>(
+export function inside<Result, Given = undefined>(
   desk: Desk,
   work: (within: Within, given: Given) => Result | Promise<Result>,
   given?: Given,
 ): Promise<Result> {
-  const { command } = await desk.command(`/inside ${JSON.stringify({ source: String(work), given })}`)
-  if (command?.outcome !== 'success') throw new Error(`inside DSH: ${command?.text || command?.outcome}`)
-  return JSON.parse(command.text)
+  return desk.query(`/inside ${JSON.stringify({ source: String(work), given })}`)
 }
 
 /** The `act` of a trial that happens within DSH from start to end. Besides `given`, it gets the home and its folder. */

@@ -4,10 +4,10 @@ import { type Context, type Contract, defineContract, defineScene, type Line, ty
 type Stated = Parameters<typeof defineContract>[0]
 type Values = Record<string, unknown>
 
-export interface Trial<Stage, Given, Seen> extends Pick<Stated, 'id' | 'claim' | 'source' | 'hazard' | 'needs'> {
+export interface Trial<Subject, Given, Seen> extends Pick<Stated, 'id' | 'claim' | 'source' | 'hazard' | 'needs'> {
   given?: Given
   /** Gives the observed values, by the names of their checks. */
-  act(stage: Stage, given: Given): Promise<Seen>
+  act(subject: Subject, given: Given): Promise<Seen>
   expected: NoInfer<Record<keyof Seen, unknown> | ((line: Line) => Record<keyof Seen, unknown>)>
   control: NoInfer<{
     why: string
@@ -17,38 +17,38 @@ export interface Trial<Stage, Given, Seen> extends Pick<Stated, 'id' | 'claim' |
   }>
 }
 
-interface Boot<Stage> {
+interface Boot<Subject> {
   setup?: Setup
   needs?: Contract['needs']
   leavesOut?: string[]
-  /** Starts DSH, and gives a function that sets the stage for one trial. */
-  start(context: Context<object>): Promise<(name: string) => Stage>
+  /** Starts DSH, and gives a function that makes what one trial acts on, such as a desk. */
+  start(context: Context<object>): Promise<(name: string) => Subject>
 }
 
-export type DefineTrial<Stage> = <Seen extends Values, Given extends object = object>(
-  trial: Trial<Stage, Given, Seen>,
+export type DefineTrial<Subject> = <Seen extends Values, Given extends object = object>(
+  trial: Trial<Subject, Given, Seen>,
 ) => Contract
 
 /** Gives a function that defines contracts, all of which share this boot. They act in the order of their ids. */
-export function trialsOn<Stage>({ setup, needs, leavesOut, start }: Boot<Stage>): DefineTrial<Stage> {
-  const trials = new Map<string, (stage: Stage, changes?: object) => Promise<Values>>()
+export function trialsOn<Subject>({ setup, needs, leavesOut, start }: Boot<Subject>): DefineTrial<Subject> {
+  const trials = new Map<string, (subject: Subject, changes?: object) => Promise<Values>>()
   const scene = defineScene({
     setup,
     leavesOut,
     given: {} as { changes?: object },
     async play(context) {
       const { changes } = context.given
-      const stageFor = await start(context)
+      const subjectFor = await start(context)
       const seen: Record<string, PromiseSettledResult<Values> | undefined> = {}
       for (const [id, act] of [...trials].toSorted(([a], [b]) => (a < b ? -1 : 1)))
         if (context.ids.includes(id))
-          [seen[id]] = await Promise.allSettled([act(stageFor(id.replace('/', '-')), changes)])
+          [seen[id]] = await Promise.allSettled([act(subjectFor(id.replace('/', '-')), changes)])
       return seen
     },
   })
 
   return ({ given, act, expected, control, ...stated }) => {
-    trials.set(stated.id, (stage, changes) => act(stage, { ...given, ...changes } as NonNullable<typeof given>))
+    trials.set(stated.id, (subject, changes) => act(subject, { ...given, ...changes } as NonNullable<typeof given>))
     return defineContract({
       needs,
       ...stated,
@@ -64,15 +64,14 @@ export function trialsOn<Stage>({ setup, needs, leavesOut, start }: Boot<Stage>)
   }
 }
 
-/** The message with which the work fails, or `undefined` if it does not. */
-export function refusalOf(work: Promise<unknown>): Promise<string | undefined> {
-  return work.then(
-    () => undefined,
-    (error: Error) => error.message,
-  )
-}
-
 /** A set-up in which this row has this config. */
 export function configured(id: string, config: object): Setup {
   return { patches: [[{ id, config }]] }
+}
+
+/** Maps one item after another. */
+export async function inTurn<Item, Value>(items: Item[], work: (item: Item) => Promise<Value>): Promise<Value[]> {
+  const values: Value[] = []
+  for (const item of items) values.push(await work(item))
+  return values
 }

@@ -3,8 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { SessionId } from '@deepseek-ai/dsh-session'
 import type { ToolRunContext } from '@deepseek-ai/dsh-tools'
+import { codeOf } from '../../../support/core/outcomes.ts'
 import { note } from '../../../support/core/plugins/note.ts'
-import { attempt, fromUser, offerRigs } from '../../../support/core/plugins/rigs.ts'
+import { fromUser, offerCommands } from '../../../support/core/plugins/commands.ts'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
 
 export const inject = ['agents', 'commands', 'tools']
@@ -39,7 +40,7 @@ export function apply(ctx: Context): void {
     }),
   )
 
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     inject: (agent, text) => agent.inject(fromUser(text)),
     steer: (agent, text) => agent.steer(fromUser(text)),
     'edit-inbox': editInbox,
@@ -78,13 +79,13 @@ async function editInbox(agent: Agent, removing: string): Promise<object> {
   const found = [inbox.remove(id), inbox.remove(id), inbox.replace(b.id, fromUser('@@new')), inbox.replace(b.id, b)]
   const first = fromUser('@@first')
   inbox.prepend('next-step', first)
-  return { found, twice: await attempt(() => inbox.append('next-turn', first)) }
+  return { found, twice: await codeOf(() => inbox.append('next-turn', first)) }
 }
 
 function maintain(agent: Agent, text: string): Promise<void> {
   return agent.runMaintenance(async () => {
     if (text) agent.followup(fromUser(text))
-    const second = await attempt(() => agent.runMaintenance(async () => {}))
+    const second = await codeOf(() => agent.runMaintenance(async () => {}))
     note(agent.id, { second, status: agent.status, waiting: agent.inbox.nextTurn.length })
   })
 }
@@ -113,7 +114,7 @@ async function openAndClose(ctx: Context, { id: taken, options, session }: Agent
     ctx.agents.list().includes(handle.agent),
     ctx.agents.roots().includes(handle.agent),
   ]
-  const twin = await attempt(() => create(SessionId(`${taken}-${rival}`)))
+  const twin = await codeOf(() => create(SessionId(`${taken}-${rival}`)))
   const open = isListed()
   handle.agent.ctx.effect(() => () => void events.push('undone'))
   await handle.dispose()

@@ -1,7 +1,8 @@
 // Uses the registry of commands as a plugin or a user interface does.
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { attempt, offerRigs } from '../../../support/core/plugins/rigs.ts'
+import { codeOf } from '../../../support/core/outcomes.ts'
+import { offerCommands } from '../../../support/core/plugins/commands.ts'
 
 export const inject = ['commands']
 
@@ -17,7 +18,7 @@ export function apply(ctx: Context): void {
   const registryOf = (agent: Agent): Context['commands'] => agent.ctx.get('commands') as Context['commands']
   for (const name of ['menu-c', 'menu-b']) ctx.commands.register(answering(name, 'global'))
 
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     'own-command': (agent, name) =>
       registryOf(agent).register({ ...answering(name, 'own'), input: { hint: '<dish>' } }),
     'list-menu': (agent) =>
@@ -41,7 +42,7 @@ export function apply(ctx: Context): void {
           return new Promise(() => {})
         },
       })
-      const execute = (): Promise<string> => attempt(() => ctx.commands.execute(agent, '/slow', [], user.signal))
+      const execute = (): Promise<string> => codeOf(() => ctx.commands.execute(agent, '/slow', [], user.signal))
       return { outcomes: [await execute(), await execute()], runs }
     },
   })

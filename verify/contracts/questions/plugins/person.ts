@@ -3,8 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-goal'
 import type {} from '@deepseek-ai/dsh-plan-mode'
 import { UserQuestionError } from '@deepseek-ai/dsh-user-questions'
+import { codeOf } from '../../../support/core/outcomes.ts'
 import { note } from '../../../support/core/plugins/note.ts'
-import { attempt, offerRigs, shown } from '../../../support/core/plugins/rigs.ts'
+import { offerCommands, shown } from '../../../support/core/plugins/commands.ts'
 
 export const inject = ['commands', 'goals', 'planMode', 'userQuestions']
 
@@ -13,7 +14,7 @@ type Request = Parameters<Context['userQuestions']['ask']>[0]
 export function apply(ctx: Context): void {
   let leave: (() => unknown) | undefined
 
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     /** Takes a list with the answers to each request, or `dismiss`. With none, nobody is there. */
     async answer({ id }, json) {
       await leave?.()
@@ -31,7 +32,7 @@ export function apply(ctx: Context): void {
     ask(agent, json) {
       const { isAborted, ...fields } = JSON.parse(json)
       const questions = [{ id: 'a', question: 'Sail?', options: [{ label: 'Yes' }], ...fields }]
-      return attempt(() => ctx.userQuestions.ask({ agent, questions, signal: isAborted && AbortSignal.abort() }))
+      return codeOf(() => ctx.userQuestions.ask({ agent, questions, signal: isAborted && AbortSignal.abort() }))
     },
     'plan-after-call': (agent, switches) =>
       agent.ctx.on('tools/result', () => {

@@ -3,7 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-skill'
 import type {} from '@deepseek-ai/dsh-tools'
-import { attempt, offerRigs } from '../../../support/core/plugins/rigs.ts'
+import { codeOf } from '../../../support/core/outcomes.ts'
+import { offerCommands } from '../../../support/core/plugins/commands.ts'
 
 export const inject = ['commands', 'skills']
 
@@ -17,8 +18,8 @@ export function apply(ctx: Context): void {
   const skillsOf = (agent: Agent): Context['skills'] => agent.ctx.get('skills') as Context['skills']
   for (const name of ['rank-1', 'rank-2', 'rank-3']) ctx.skills.register(skill(name, 'plugin'))
 
-  offerRigs(ctx, {
-    'own-skill': (agent, name) => attempt(() => skillsOf(agent).register(skill(name, 'session'))),
+  offerCommands(ctx, {
+    'own-skill': (agent, name) => codeOf(() => skillsOf(agent).register(skill(name, 'session'))),
     deny: (agent, tool) => void agent.ctx.tools.restrict({ deny: [tool] }),
     'broken-provider'(agent, failures) {
       let left = Number(failures)

@@ -3,8 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import { SessionId } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-subagent'
 import * as subagentTool from '@deepseek-ai/dsh-tool-subagent'
+import { codeOf } from '../../../support/core/outcomes.ts'
 import { note } from '../../../support/core/plugins/note.ts'
-import { attempt, blocks, offerRigs } from '../../../support/core/plugins/rigs.ts'
+import { blocks, offerCommands } from '../../../support/core/plugins/commands.ts'
 
 // Not a literal import, since DSH 0.1, whose types are the ones at hand, has no such module.
 const MODEL_SETTINGS = '@deepseek-ai/dsh-tool-subagent/model-selection-settings'
@@ -19,11 +20,11 @@ export const inject = ['commands', 'subagents', 'tools']
 export function apply(ctx: Context): void {
   const subagents = ctx.subagents as Context['subagents'] & Later
 
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     'write-to'({ id: parentSessionId }, childSessionId) {
       const address = { parentSessionId, childSessionId, mode: 'continuable', delivery: 'queue' }
       const request = { ...address, requestId: 'a', content: blocks('@@hello') }
-      return attempt(() => subagents.prompt(request, new AbortController().signal))
+      return codeOf(() => subagents.prompt(request, new AbortController().signal))
     },
     /** After the session's next call of `echo`, whose text is an order and a child's id. */
     'obey-echo': (agent) =>
@@ -31,7 +32,7 @@ export function apply(ctx: Context): void {
         const [order, child = '', parent = agent.id] =
           name === 'echo' ? (input as { text: string }).text.split(' ') : []
         const user = { kind: 'user', parentSessionId: SessionId(parent) } as const
-        if (order === 'interrupt') note(agent.id, await attempt(() => subagents.interrupt(SessionId(child), user)))
+        if (order === 'interrupt') note(agent.id, await codeOf(() => subagents.interrupt(SessionId(child), user)))
         if (order === 'drain')
           await (subagents.drainDescendants?.([agent]) ?? subagents.drainContinuableDescendants([agent]))
         return next()

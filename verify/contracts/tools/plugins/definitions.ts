@@ -1,7 +1,8 @@
 // Defines, registers and restricts tools for one session, well and badly.
 import type { Context } from '@deepseek-ai/cordis'
 import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { attempt, blocks, offerRigs } from '../../../support/core/plugins/rigs.ts'
+import { codeOf } from '../../../support/core/outcomes.ts'
+import { blocks, offerCommands } from '../../../support/core/plugins/commands.ts'
 import { TEXT_OUTPUT, textTool } from '../../../support/core/plugins/text-tool.ts'
 
 export const inject = ['commands', 'tools']
@@ -66,15 +67,15 @@ export function apply(ctx: Context): void {
   const undoes: (() => unknown)[] = []
   const plain = (changes: object): ToolDefinition => ({ ...textTool('plain', String), ...changes })
 
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     define: (_agent, json) =>
-      attempt(() => defineTool({ ...plain({}), parameters: { value: JSON.parse(json) } } as never)),
-    register: (agent, json) => attempt(() => agent.ctx.tools.register(plain(JSON.parse(json)))()),
+      codeOf(() => defineTool({ ...plain({}), parameters: { value: JSON.parse(json) } } as never)),
+    register: (agent, json) => codeOf(() => agent.ctx.tools.register(plain(JSON.parse(json)))()),
     'register-output': (agent, json) =>
-      attempt(() => agent.ctx.tools.register(plain({ output: { ...TEXT_OUTPUT, schema: JSON.parse(json) } }))()),
+      codeOf(() => agent.ctx.tools.register(plain({ output: { ...TEXT_OUTPUT, schema: JSON.parse(json) } }))()),
     own: (agent, name) => void undoes.push(agent.ctx.tools.register(textTool(name, () => 'own'))),
-    restrict: (agent, json) => attempt(() => undoes.push(agent.ctx.tools.restrict(JSON.parse(json)))),
-    'restrict-all': () => attempt(() => ctx.tools.restrict({ deny: ['dressed'] })()),
+    restrict: (agent, json) => codeOf(() => undoes.push(agent.ctx.tools.restrict(JSON.parse(json)))),
+    'restrict-all': () => codeOf(() => ctx.tools.restrict({ deny: ['dressed'] })()),
     guard: (agent, text) =>
       void undoes.push(
         agent.ctx.tools.guard((exec) => (JSON.stringify(exec.arguments).includes(text) ? 'no' : undefined)),

@@ -3,8 +3,9 @@ import { once } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import { clampTimeout, deadline, idleWatchdog, timeoutOf } from '@deepseek-ai/dsh-timeout'
 import type {} from '@deepseek-ai/dsh-user-approval'
+import { codeOf } from '../../../support/core/outcomes.ts'
 import { note } from '../../../support/core/plugins/note.ts'
-import { attempt, blocks, fromUser, offerRigs, shown } from '../../../support/core/plugins/rigs.ts'
+import { blocks, fromUser, offerCommands, shown } from '../../../support/core/plugins/commands.ts'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
 
 export const inject = ['approval', 'commands', 'tools']
@@ -21,7 +22,7 @@ export function apply(ctx: Context): void {
   })
   ctx.tools.register({ ...patient, timeoutMs: NEVER_MS })
 
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     shown: (agent, key) => shown(ctx, agent, key),
     timers: (_agent, max) => timers(Number(max)),
     revalue: ({ ctx: own }) =>
@@ -54,8 +55,8 @@ export function apply(ctx: Context): void {
         return new Promise<never>(() => {})
       })
     },
-    'ask-now': (agent) => attempt(() => ctx.approval.request({ agent, toolName: 'echo' })),
-    policy: (agent, policy) => attempt(() => ctx.approval.setPolicy(agent, policy as never)),
+    'ask-now': (agent) => codeOf(() => ctx.approval.request({ agent, toolName: 'echo' })),
+    policy: (agent, policy) => codeOf(() => ctx.approval.setPolicy(agent, policy as never)),
   })
 }
 
@@ -67,14 +68,14 @@ async function timers(max: number): Promise<object> {
   const [resting, stalled] = [idleWatchdog(undefined, 1, 'RESTING'), idleWatchdog(undefined, 20, 'STALLED')]
   await resting.next({ next: async () => ({ value: 1 }) })
   // This timer is the last to be set and the longest, so the others have had their chance when it fires.
-  await attempt(() => stalled.next({ next: async () => ({ value: await once(stalled.signal, 'abort') }) }))
+  await codeOf(() => stalled.next({ next: async () => ({ value: await once(stalled.signal, 'abort') }) }))
   caller.abort()
   long[Symbol.dispose]()
   return {
     clamped: [undefined, 5, 101].map((asked) => clampTimeout(asked, 30, max)),
     refused: await Promise.all([
-      ...[0, -1, Number.NaN].map((asked) => attempt(() => clampTimeout(asked, 30, max))),
-      attempt(() => deadline(undefined, 2 ** 31, 'HUGE')),
+      ...[0, -1, Number.NaN].map((asked) => codeOf(() => clampTimeout(asked, 30, max))),
+      codeOf(() => deadline(undefined, 2 ** 31, 'HUGE')),
     ]),
     signals: [short, long, disposed, off, resting, stalled].map(
       ({ signal }) => timeoutOf(signal)?.code ?? signal.aborted,

@@ -2,12 +2,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-tools'
 import { WebRuntime } from '@deepseek-ai/dsh-web'
-import { attempt, offerRigs } from '../../../support/core/plugins/rigs.ts'
+import { codeOf } from '../../../support/core/outcomes.ts'
+import { offerCommands } from '../../../support/core/plugins/commands.ts'
 
 export const inject = ['commands', 'tools']
 
 export function apply(ctx: Context): void {
-  offerRigs(ctx, {
+  offerCommands(ctx, {
     deadline: (agent, tool) => ctx.tools.get(tool, agent)?.timeoutMs,
     async choose(_agent, json) {
       const [searchProvider, ...ids] = JSON.parse(json) as [string | null, ...string[]]
@@ -15,7 +16,7 @@ export function apply(ctx: Context): void {
       const fiber = await apart.plugin(WebRuntime, searchProvider ? { searchProvider } : {})
       const web = apart.get('web') as WebRuntime
       let chosen
-      const outcome = await attempt(async () => {
+      const outcome = await codeOf(async () => {
         for (const id of ids)
           web.registerSearchProvider({
             id,

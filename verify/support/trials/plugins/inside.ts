@@ -2,7 +2,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-loader'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type {} from '@deepseek-ai/dsh-commands'
 import type {} from '@deepseek-ai/dsh-credentials'
 import type {} from '@deepseek-ai/dsh-fs'
 import type {} from '@deepseek-ai/dsh-jobs'
@@ -20,6 +19,8 @@ import type {} from '@deepseek-ai/dsh-storage-domain'
 import type {} from '@deepseek-ai/dsh-subprocess'
 import * as files from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
+import { outcome } from '../../core/outcomes.ts'
+import { offerCommands } from '../../core/plugins/commands.ts'
 
 const SOON_MS = 15_000
 
@@ -45,17 +46,6 @@ export interface Within {
   eventsOf: typeof eventsOf
   /** A row's config, with its defaults filled in. */
   configOf(id: string): Record<string, unknown>
-}
-
-/** `ok`; or, if the work fails, the part of the message that matches, else the error's code, else its message. */
-async function outcome(work: () => unknown, words?: RegExp): Promise<string> {
-  try {
-    await work()
-    return 'ok'
-  } catch (error) {
-    const { code, message } = error as { code?: string; message: string }
-    return words?.exec(message)?.[0] ?? code ?? message
-  }
 }
 
 /** Whether the condition comes to hold before the deadline. */
@@ -86,15 +76,11 @@ export function apply(ctx: Context): void {
   const load: Within['load'] = (name) => import(`@deepseek-ai/dsh-${name}`)
   const configOf: Within['configOf'] = (id) =>
     [...services.loader.entries()].find(({ options }) => options.id === id)?.fiber?.config ?? {}
-  ctx.commands.register({
-    name: 'inside',
-    description: 'Runs a function of a contract.',
-    recordInput: false,
-    async handler({ rawInput, agent }) {
-      const { source, given } = JSON.parse(rawInput)
-      const within: Within = { ctx, services, agent, files, load, outcome, soon, schemaOf, eventsOf, configOf }
-      const result: unknown = await new Function(`return ${source}`)()(within, given)
-      return { kind: 'success', text: JSON.stringify(result ?? null, (_key, value) => value ?? null) }
-    },
-  })
+  async function inside(agent: Agent, input: string): Promise<unknown> {
+    const { source, given } = JSON.parse(input)
+    const within: Within = { ctx, services, agent, files, load, outcome, soon, schemaOf, eventsOf, configOf }
+    const result: unknown = await new Function(`return ${source}`)()(within, given)
+    return JSON.parse(JSON.stringify(result, (_key, value) => value ?? null))
+  }
+  offerCommands(ctx, { inside }, { recordInput: false })
 }

@@ -1,35 +1,36 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-timer'
 import Schema from '@deepseek-ai/schemastery'
-import { fail, outcomeOf, settle, STATES } from './lab-support.ts'
+import { outcome } from '../../../../support/core/outcomes.ts'
+import { fail, settle, STATES } from './support.ts'
 
 export async function listeners(ctx: Context, { removes }: { removes: boolean }): Promise<object> {
   const heard: string[] = []
-  ctx.on('lab/event', () => void heard.push('first'))
-  ctx.once('lab/event', () => void heard.push('once'))
-  const off = ctx.on('lab/event', () => void heard.push('removed'))
-  ctx.on('lab/event', () => void heard.push('last'))
-  ctx.emit('lab/event')
+  ctx.on('kit/event', () => void heard.push('first'))
+  ctx.once('kit/event', () => void heard.push('once'))
+  const off = ctx.on('kit/event', () => void heard.push('removed'))
+  ctx.on('kit/event', () => void heard.push('last'))
+  ctx.emit('kit/event')
   if (removes) off()
-  ctx.emit('lab/event')
+  ctx.emit('kit/event')
   return { heard }
 }
 
 export async function answers(ctx: Context, { values }: { values: unknown[] }): Promise<object> {
   let asked = 0
-  for (const value of [undefined, ...values]) ctx.on('lab/event', () => (asked++, value))
-  const bail = [ctx.bail('lab/event'), asked]
-  ctx.on('lab/event', () => settle(), { prepend: true })
-  return { bail, serial: await ctx.serial('lab/event') }
+  for (const value of [undefined, ...values]) ctx.on('kit/event', () => (asked++, value))
+  const bail = [ctx.bail('kit/event'), asked]
+  ctx.on('kit/event', () => settle(), { prepend: true })
+  return { bail, serial: await ctx.serial('kit/event') }
 }
 
 export async function parallel(ctx: Context, { errors }: { errors: string[] }): Promise<object> {
   const steps: string[] = []
-  for (const error of errors) ctx.on('lab/event', () => fail(error))
-  ctx.on('lab/event', async () => void steps.push(await settle().then(() => 'slow')))
-  ctx.on('lab/event', () => void steps.push('quick'))
+  for (const error of errors) ctx.on('kit/event', () => fail(error))
+  ctx.on('kit/event', async () => void steps.push(await settle().then(() => 'slow')))
+  ctx.on('kit/event', () => void steps.push('quick'))
   const thrown = await ctx
-    .parallel('lab/event')
+    .parallel('kit/event')
     .catch((error: AggregateError) => error.errors.map(({ message }) => message))
   return { steps: [...steps], thrown }
 }
@@ -42,13 +43,13 @@ export async function effects(ctx: Context, { breaks }: { breaks: boolean }): Pr
   })
   await Promise.all([dispose(), dispose()])
   const halfDone: string[] = []
-  const outcome = await outcomeOf(() =>
+  const said = await outcome(() =>
     ctx.effect(function* () {
       yield () => void halfDone.push('undone')
       if (breaks) fail('Broken.')
     }),
   )
-  return { undone, broken: [outcome, ...halfDone] }
+  return { undone, broken: [said, ...halfDone] }
 }
 
 export async function unloading(ctx: Context, { unloads }: { unloads: boolean }): Promise<object> {
@@ -61,24 +62,24 @@ export async function unloading(ctx: Context, { unloads }: { unloads: boolean })
   if (unloads) await fiber.dispose()
   const late = [
     () => fiber.ctx.effect(() => () => {}),
-    () => fiber.ctx.on('lab/event', () => {}),
+    () => fiber.ctx.on('kit/event', () => {}),
     () => fiber.ctx.plugin(() => {}),
   ]
-  return { undone: [...undone], late: await Promise.all(late.map(outcomeOf)) }
+  return { undone: [...undone], late: await Promise.all(late.map((work) => outcome(work))) }
 }
 
 export async function states(ctx: Context, { breaks }: { breaks: boolean }): Promise<object> {
   const steps: unknown[] = []
-  const fiber = ctx.inject(['labFuel'], (own) => {
+  const fiber = ctx.inject(['kitFuel'], (own) => {
     own.effect(() => () => void steps.push('undone'))
     steps.push(STATES[own.fiber.state])
     if (breaks) fail('Broken.')
   })
   await fiber.await()
   steps.push(STATES[fiber.state])
-  ctx.provide('labFuel', 1)
-  const outcome = await outcomeOf(() => fiber.await())
-  steps.push(outcome, STATES[fiber.state])
+  ctx.provide('kitFuel', 1)
+  const said = await outcome(() => fiber.await())
+  steps.push(said, STATES[fiber.state])
   await fiber.dispose()
   return { steps: [...steps, STATES[fiber.state]] }
 }
@@ -94,7 +95,7 @@ export async function updates(ctx: Context, { wrong }: { wrong: unknown }): Prom
   }
   const fiber = await ctx.plugin(plugin, { unit: 'ft' })
   const update = (config: object): Promise<string> =>
-    outcomeOf(async () => {
+    outcome(async () => {
       await fiber.update(config)
       await fiber.await()
     })
@@ -114,7 +115,7 @@ export async function timers(ctx: Context, { unloads }: { unloads: boolean }): P
   const ticked = count
   own.timeout(() => fired.add('timeout'), 1)
   own.debounce(() => fired.add('debounce'), 1)()
-  const waited = outcomeOf(() => own.timeout(1))
+  const waited = outcome(() => own.timeout(1))
   if (unloads) await fiber.dispose()
   // Timers fire in order, so this one comes after any that are left.
   await ctx.timeout(20)

@@ -1,31 +1,26 @@
-// A rig is a command with which a contract uses a service's API for one session. `rig()` runs it.
+// The way into a running DSH: a plugin offers commands that answer in JSON, and `desk.query` runs them.
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
 
-export type Rig = (agent: Agent, input: string) => unknown
+type Handler = (agent: Agent, input: string) => unknown
 
-export function offerRigs(ctx: Context, rigs: Record<string, Rig>): void {
-  for (const [name, rig] of Object.entries(rigs))
+export function offerCommands(
+  ctx: Context,
+  handlers: Record<string, Handler>,
+  options?: { recordInput: boolean },
+): void {
+  for (const [name, handle] of Object.entries(handlers))
     ctx.commands.register({
       name,
-      description: `The ${name} rig.`,
+      description: 'A command for contracts.',
+      ...options,
       async handler({ agent, rawInput }) {
-        const value = await rig(agent, rawInput.trim())
+        const value = await handle(agent, rawInput.trim())
         return { kind: 'success', text: JSON.stringify(value) ?? 'null' }
       },
     })
-}
-
-/** `ok`, or the error's code, or `error` if it has none. */
-export async function attempt(work: () => unknown): Promise<string> {
-  try {
-    await work()
-    return 'ok'
-  } catch (error) {
-    return (error as { code?: string }).code ?? 'error'
-  }
 }
 
 export function blocks(text: string): { type: 'text'; text: string }[] {

@@ -2,6 +2,7 @@ import type { Dsh, Patch, Run } from 'dsh-kit'
 import { insert, markersRow } from '../../support/core/rows.ts'
 import { Desk, startDesks } from '../../support/trials/desk.ts'
 import { INSIDE } from '../../support/trials/inside.ts'
+import { pluginTrials } from '../../support/trials/plugin-desk.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 import { OldLog } from './old-log.ts'
 
@@ -93,3 +94,9 @@ export function historyOf(run: Run | string): string[] | string {
   )
   return lines.slice(0, lines.lastIndexOf('user: Go on.')).filter((line) => !/runtime context|model changed/.test(line))
 }
+
+/** For what goes on beside a session's turns: its title, and telemetry. */
+export const sideTrial = pluginTrials({
+  rows: (line) => [...line.providersOf('otel'), 'session-title', 'command-feedback'],
+  shelved: ['session-title-llm', 'session-telemetry-otel'],
+})

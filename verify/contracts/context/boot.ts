@@ -1,11 +1,11 @@
-import { labTrials } from '../../support/trials/lab.ts'
+import { pluginTrials } from '../../support/trials/plugin-desk.ts'
 
-export const historyTrial = labTrials({
+export const historyTrial = pluginTrials({
   rows: (line) => [...line.providersOf('sessionProjections'), 'token-meter'],
   shelved: ['compaction-basic', 'command-compact', 'tool-result-pruner'],
 })
 
-export const promptTrial = labTrials({
+export const promptTrial = pluginTrials({
   rows: (line) => [
     ...line.providersOf('sessionProjections', 'workingDirectory'),
     'sandbox-policy',

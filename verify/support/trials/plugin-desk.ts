@@ -4,11 +4,12 @@ import { pathToFileURL } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
 import type { Context, Line, Run, SessionEvent, WarmDriver } from 'dsh-kit'
 import type { ModelRequest, ScriptInput } from 'dsh-kit/mock-llm'
-import type { OrderName } from '../core/plugins/lab.ts'
+import { codeOf } from '../core/outcomes.ts'
+import type { OrderName } from '../core/plugins/orders.ts'
 import { disable, IMPORT_NOTE, insert, markersRow, supportRow } from '../core/rows.ts'
-import { Desk } from './desk.ts'
+import { answerOf, Desk } from './desk.ts'
 import { type Answering, type Loopback, startLoopback } from './loopback.ts'
-import { type DefineTrial, trialsOn } from './trials.ts'
+import { type DefineTrial, inTurn, trialsOn } from './trials.ts'
 
 /** A value in one of DSH's own shapes. */
 export type Data = SessionEvent['data']
@@ -25,7 +26,7 @@ export interface Generated {
 export const ADAPTER = 'llm-deepseek'
 export const QUICK_RETRIES = { retryPolicy: { mode: 'normal', backoff: { initialDelayMs: 1 } } }
 
-export class Lab extends Desk {
+export class PluginDesk extends Desk {
   readonly line: Line
   readonly #servers: Loopback[] = []
   #plugins = 0
@@ -45,15 +46,14 @@ export class Lab extends Desk {
     return { $session: this.sessionId }
   }
 
-  /** A lab with another session and folder. */
-  annex(name: string): Lab {
-    return new Lab(this, this.warm, `${this.name}-${name}`)
+  /** A desk with another session and folder. */
+  another(name: string): PluginDesk {
+    return new PluginDesk(this, this.warm, `${this.name}-${name}`)
   }
 
   async order(name: OrderName, ...args: unknown[]): Promise<Data> {
     const file = this.dsh.home.write('order', serialize([name, ...args]))
-    const { command } = await this.warm.command('/lab', { sessionId: 'lab' })
-    if (command?.outcome !== 'success') throw new Error(`DSH did not run the order "${name}". ${command?.text}`)
+    answerOf('/order', await this.warm.command('/order', { sessionId: 'orders' }))
     const { value, error } = deserialize(readFileSync(file))
     if (error) throw Object.assign(new Error(error.message), error)
     return value
@@ -81,7 +81,7 @@ export class Lab extends Desk {
   /** Mounts a plugin whose `apply(ctx)` has this body, and gives its name. It may call `note`. */
   async plugin(inject: string[], body: string, imports = ''): Promise<string> {
     const head = `${IMPORT_NOTE}\n${imports}\nexport const inject = ${JSON.stringify(inject)}`
-    const path = `lab/${this.name}-${++this.#plugins}.mjs`
+    const path = `mounted/${this.name}-${++this.#plugins}.mjs`
     const { href } = pathToFileURL(this.dsh.home.write(path, `${head}\nexport async function apply(ctx) {\n${body}\n}`))
     await this.mount(href)
     return href
@@ -124,11 +124,6 @@ export class Lab extends Desk {
     return { outcome: failure?.code ?? kind, failure, usage, chunks, request }
   }
 
-  async reopen(): Promise<void> {
-    await this.warm.release(this.sessionId)
-    await this.warm.resume(this.sessionId)
-  }
-
   async serve(answering?: Answering): Promise<Loopback> {
     const server = await startLoopback(this.dsh.model.url, answering)
     this.#servers.push(server)
@@ -158,7 +153,7 @@ export class Lab extends Desk {
   }
 }
 
-interface Bench {
+interface Boot {
   /** Stock rows that run throughout. */
   rows?: (line: Line) => string[]
   /** Stock rows that stay off until a trial mounts them. */
@@ -167,28 +162,28 @@ interface Bench {
 }
 
 /** As `trialsOn`, for one boot of the profile `bare` with a tool `look`. */
-export function labTrials({ rows, shelved = [], env }: Bench): DefineTrial<Lab> {
+export function pluginTrials({ rows, shelved = [], env }: Boot): DefineTrial<PluginDesk> {
   const define = trialsOn({
     setup: (line) => ({
       profile: 'bare',
       rows: ['commands', ...(rows?.(line) ?? []), ...shelved],
-      patches: [disable(ADAPTER, ...shelved), insert(supportRow('lab'), markersRow('look'))],
+      patches: [disable(ADAPTER, ...shelved), insert(supportRow('orders'), markersRow('look'))],
       env,
     }),
     async start(context) {
       const warm = await context.dsh.warm()
-      return (name) => new Lab(context, warm, name)
+      return (name) => new PluginDesk(context, warm, name)
     },
   })
   return (trial) =>
     define({
       ...trial,
-      async act(lab, given) {
+      async act(desk, given) {
         try {
-          await lab.adapter()
-          return await trial.act(lab, given)
+          await desk.adapter()
+          return await trial.act(desk, given)
         } finally {
-          await lab.reset()
+          await desk.reset()
         }
       },
     })
@@ -197,19 +192,4 @@ export function labTrials({ rows, shelved = [], env }: Bench): DefineTrial<Lab> 
 export function userMessage(...content: (string | object)[]): object {
   const blocks = content.map((part) => (typeof part === 'string' ? { type: 'text', text: part } : part))
   return { id: 'message', role: 'user', source: { kind: 'user' }, content: blocks }
-}
-
-/** `ok`, or the code with which the work fails, or `error` if it has none. */
-export function codeOf(work: Promise<unknown>): Promise<string> {
-  return work.then(
-    () => 'ok',
-    (error: NodeJS.ErrnoException) => error.code ?? 'error',
-  )
-}
-
-/** Maps one item after another. */
-export async function inTurn<Item, Value>(items: Item[], work: (item: Item) => Promise<Value>): Promise<Value[]> {
-  const values: Value[] = []
-  for (const item of items) values.push(await work(item))
-  return values
 }

@@ -1,20 +1,21 @@
 import { type Context, Service } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-loader'
 import { createScope, scopeTarget } from '@deepseek-ai/dsh-scope'
-import { outcomeOf, settle } from './lab-support.ts'
+import { outcome } from '../../../../support/core/outcomes.ts'
+import { settle } from './support.ts'
 
 export async function ownership(ctx: Context, { second }: { second: string }): Promise<object> {
-  const owner = await ctx.plugin((own: Context) => void own.provide('labBerth', 'first'))
-  const isRefused = async (work: () => unknown): Promise<boolean> => (await outcomeOf(work)) !== 'ok'
+  const owner = await ctx.plugin((own: Context) => void own.provide('kitBerth', 'first'))
+  const isRefused = async (work: () => unknown): Promise<boolean> => (await outcome(work)) !== 'ok'
   const refused = [
     await isRefused(() => ctx.provide(second, 'second')),
     await isRefused(() => ctx.set(second, 'second')),
   ]
-  const values = [ctx.get('labBerth')]
-  owner.ctx.set('labBerth', 'changed')
-  values.push(ctx.get('labBerth'))
+  const values = [ctx.get('kitBerth')]
+  owner.ctx.set('kitBerth', 'changed')
+  values.push(ctx.get('kitBerth'))
   await owner.dispose()
-  return { refused, values: [...values, ctx.get('labBerth') ?? 'gone'] }
+  return { refused, values: [...values, ctx.get('kitBerth') ?? 'gone'] }
 }
 
 export async function readiness(ctx: Context, { isSlow }: { isSlow: boolean }): Promise<object> {
@@ -22,18 +23,18 @@ export async function readiness(ctx: Context, { isSlow }: { isSlow: boolean }): 
   const started = Promise.withResolvers<void>()
   class Engine extends Service {
     constructor(own: Context) {
-      super(own, 'labEngine')
+      super(own, 'kitEngine')
     }
     async [Service.init](): Promise<void> {
       if (isSlow) await started.promise
       steps.push('ready')
     }
   }
-  ctx.inject(['labEngine'], () => void steps.push('used'))
-  ctx.inject(['labEngine', 'labMissing'], () => void steps.push('used with one missing'))
+  ctx.inject(['kitEngine'], () => void steps.push('used'))
+  ctx.inject(['kitEngine', 'kitMissing'], () => void steps.push('used with one missing'))
   ctx.plugin(Engine)
   await settle()
-  steps.push(`get: ${typeof ctx.get('labEngine')}`)
+  steps.push(`get: ${typeof ctx.get('kitEngine')}`)
   started.resolve()
   await settle()
   return { steps }
@@ -43,7 +44,7 @@ export async function callers(ctx: Context, { leaver }: { leaver: number }): Pro
   const names = new Set<string>()
   class Roll extends Service {
     constructor(own: Context) {
-      super(own, 'labRoll')
+      super(own, 'kitRoll')
     }
     add(name: string): void {
       this.ctx.effect(() => (names.add(name), () => void names.delete(name)))
@@ -52,7 +53,7 @@ export async function callers(ctx: Context, { leaver }: { leaver: number }): Pro
   await ctx.plugin(Roll)
   const users = []
   for (const name of ['a', 'b'])
-    users.push(await ctx.inject(['labRoll'], (own) => (own.get('labRoll') as Roll).add(name)))
+    users.push(await ctx.inject(['kitRoll'], (own) => (own.get('kitRoll') as Roll).add(name)))
   const before = [...names]
   await users[leaver]?.dispose()
   return { names: [before, [...names]] }
@@ -61,16 +62,16 @@ export async function callers(ctx: Context, { leaver }: { leaver: number }): Pro
 export async function scopes(ctx: Context, { isNested }: { isNested: boolean }): Promise<object> {
   const keys = { parent: {}, child: {}, other: {} }
   let heard: string[] = []
-  ctx.on('lab/event', () => void heard.push('all'))
+  ctx.on('kit/event', () => void heard.push('all'))
   const made = Object.entries(keys).map(([name, key]) => {
     const scope = createScope(ctx, key, name === 'child' && isNested ? { parent: keys.parent } : undefined)
-    scope.ctx.on('lab/event', () => void heard.push(name))
+    scope.ctx.on('kit/event', () => void heard.push(name))
     return scope
   })
-  made[2]?.ctx.on('lab/event', () => void heard.push('global'), { global: true })
+  made[2]?.ctx.on('kit/event', () => void heard.push('global'), { global: true })
   const tell = (key: object): string => {
     heard = []
-    ctx.emit(scopeTarget({}, key), 'lab/event')
+    ctx.emit(scopeTarget({}, key), 'kit/event')
     return heard.join(' ')
   }
   const told = [tell(keys.parent), tell(keys.child), tell(keys.other)]
@@ -99,17 +100,17 @@ export async function rows(ctx: Context, { edit }: { edit: object }): Promise<ob
 export async function groups(ctx: Context, { label }: { label: string }): Promise<object> {
   const { loader } = ctx
   const using = new Map<string, unknown>()
-  loader.builtins.giver = (own: Context) => void own.provide('labWell', 'water')
+  loader.builtins.giver = (own: Context) => void own.provide('kitWell', 'water')
   loader.builtins.taker = {
-    inject: ['labWell'],
+    inject: ['kitWell'],
     apply: (own: Context, { who }: { who: string }) =>
-      void own.effect(() => (using.set(who, own.get('labWell')), () => void using.delete(who))),
+      void own.effect(() => (using.set(who, own.get('kitWell')), () => void using.delete(who))),
   }
   const group = (realm: string, ...config: object[]): Promise<string> =>
-    loader.create({ name: 'cordis:group', group: true, isolate: { labWell: realm }, config })
-  const taker = (who: string): object => ({ id: `lab-${who}`, name: 'cordis:taker', config: { who } })
+    loader.create({ name: 'cordis:group', group: true, isolate: { kitWell: realm }, config })
+  const taker = (who: string): object => ({ id: `kit-${who}`, name: 'cordis:taker', config: { who } })
   const ids = [
-    await group('shared', { id: 'lab-giver', name: 'cordis:giver' }, taker('own')),
+    await group('shared', { id: 'kit-giver', name: 'cordis:giver' }, taker('own')),
     await group(label, taker('friend')),
     await group('apart', taker('stranger')),
   ]

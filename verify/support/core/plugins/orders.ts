@@ -1,13 +1,13 @@
-// Does inside DSH what a plugin author's code would. The command `/lab` carries out the order in the home's `order` file.
+// Does for a `PluginDesk` what a plugin's own code would. Orders and their results lie in a file, as JSON has no bytes.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import type { Context } from '@deepseek-ai/cordis'
 import { interpolate } from '@deepseek-ai/cordis-plugin-loader'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type {} from '@deepseek-ai/dsh-commands'
 import { createUserMessage } from '@deepseek-ai/dsh-llm'
 import { SessionId } from '@deepseek-ai/dsh-session'
+import { offerCommands } from './commands.ts'
 
 export const inject = ['commands', 'loader', 'agents']
 
@@ -75,10 +75,8 @@ function ordersOn(ctx: Context): Record<OrderName, (...args: never[]) => unknown
 export function apply(ctx: Context): void {
   const orders = ordersOn(ctx)
   const file = join(process.env.DSH_HOME ?? '', 'order')
-  ctx.commands.register({
-    name: 'lab',
-    description: 'Carry out an order of a contract.',
-    async handler() {
+  offerCommands(ctx, {
+    async order() {
       const [name, ...args] = deserialize(readFileSync(file)) as [OrderName, ...unknown[]]
       try {
         writeFileSync(file, serialize({ value: await Reflect.apply(orders[name], undefined, args) }))
@@ -86,7 +84,6 @@ export function apply(ctx: Context): void {
         const { message, code } = error as NodeJS.ErrnoException
         writeFileSync(file, serialize({ error: { message, code } }))
       }
-      return { kind: 'success', text: name }
     },
   })
 }

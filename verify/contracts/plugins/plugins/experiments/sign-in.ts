@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/cordis-plugin-loader'
-import { outcomeOf, settle } from './lab-support.ts'
+import { outcome } from '../../../../support/core/outcomes.ts'
+import { settle } from './support.ts'
 
 interface Attempt {
   commit(record: object): Promise<void>
@@ -21,7 +22,7 @@ export async function signIn(ctx: Context, { cancels }: { cancels: boolean }): P
   await ctx.loader.await()
   const authorization = ctx.get('authorization' as string) as Authorization
   const credentials = ctx.get('credentials' as string) as Credentials
-  const key = 'lab/harbour'
+  const key = 'kit/harbour'
   const commit = (attempt: Attempt): Promise<void> => attempt.commit({ kind: 'grant', payload: { pass: 'ebb' } })
   let run = async (_attempt: Attempt): Promise<unknown> => undefined
   const flow = {
@@ -39,7 +40,7 @@ export async function signIn(ctx: Context, { cancels }: { cancels: boolean }): P
 
   const refused = [await begin()]
   authorization.registerFlow(flow)
-  refused.push(await outcomeOf(() => authorization.registerFlow(flow)), await begin({ method: 'other' }), await begin())
+  refused.push(await outcome(() => authorization.registerFlow(flow)), await begin({ method: 'other' }), await begin())
 
   const user = Promise.withResolvers<void>()
   let late: Promise<unknown> | undefined
@@ -49,7 +50,7 @@ export async function signIn(ctx: Context, { cancels }: { cancels: boolean }): P
   refused.push(await begin())
   if (cancels) authorization.cancel(key)
   user.resolve()
-  await outcomeOf(() => late)
+  await outcome(() => late)
   const cancelled = [await waiting, await isStored()]
 
   run = commit
