@@ -61,16 +61,18 @@ export async function judge(plan: Plan, all: Mutant[], sample: Mutant[]): Promis
       await limit.map(parts, (part) => sift(journal, trial, probe, part, 'stops the boot'))
     }
 
-    // Halving a failure takes many runs, so each mutant first meets alone the scene that is likeliest to catch it.
+    // Halving a failure takes many runs, so each scene first meets the few mutants that it is likeliest to catch.
     tell(`${open().length} mutants open; running each with its nearest scene`)
-    await limit.map(open(), async (mutant) => {
+    const byNearest = Map.groupBy(open(), (mutant) => {
       const neighbours = all.slice(Math.max(0, mutant.index - NEARBY), mutant.index + NEARBY)
-      const [nearest] = scenes
+      return scenes
         .filter((probe) => isReached(probe, mutant))
         .map((probe) => ({ probe, score: neighbours.filter((other) => isReached(probe, other)).length }))
-        .toSorted((a, b) => b.score - a.score)
-      if (nearest) await sift(journal, trial, nearest.probe, [mutant], 'caught')
-      else journal.noteVerdict(mutant, 'not reached')
+        .toSorted((a, b) => b.score - a.score)[0]?.probe
+    })
+    await limit.map(byNearest, async ([probe, mutants]) => {
+      if (probe) await sift(journal, trial, probe, mutants, 'caught')
+      else for (const mutant of mutants) journal.noteVerdict(mutant, 'not reached')
     })
 
     await limit.map(scenes, (probe, at) => {
