@@ -21,6 +21,8 @@ export interface Plan {
 const WORKERS = Math.min(availableParallelism() * 2, 12)
 /** How many places on each side of a mutant count as its neighbourhood. */
 const NEARBY = 60
+/** Where many of them will fail, a larger group only adds halvings, and leaves the other workers idle. */
+const GROUP_SIZE = 8
 
 /** Every change that can be made to the files that the stock profiles load. */
 export async function allMutants({ runtime, journal, boots }: Plan): Promise<Mutant[]> {
@@ -57,12 +59,10 @@ export async function judge(plan: Plan, all: Mutant[], sample: Mutant[]): Promis
   try {
     for (const probe of boots) {
       tell(`${open().length} mutants open; booting ${probe.name}`)
-      const parts = Map.groupBy(reachedBy(probe), (_mutant, at) => at % WORKERS).values()
-      await limit.map(parts, (part) => sift(journal, trial, probe, part, 'stops the boot'))
+      await limit.map(inGroups(reachedBy(probe)), (group) => sift(journal, trial, probe, group, 'stops the boot'))
     }
 
     // Halving a failure takes many runs, so each scene first meets the few mutants that it is likeliest to catch.
-    tell(`${open().length} mutants open; running each with its nearest scene`)
     const byNearest = Map.groupBy(open(), (mutant) => {
       const neighbours = all.slice(Math.max(0, mutant.index - NEARBY), mutant.index + NEARBY)
       return scenes
@@ -70,19 +70,23 @@ export async function judge(plan: Plan, all: Mutant[], sample: Mutant[]): Promis
         .map((probe) => ({ probe, score: neighbours.filter((other) => isReached(probe, other)).length }))
         .toSorted((a, b) => b.score - a.score)[0]?.probe
     })
-    await limit.map(byNearest, async ([probe, mutants]) => {
-      if (probe) await sift(journal, trial, probe, mutants, 'caught')
-      else for (const mutant of mutants) journal.noteVerdict(mutant, 'not reached')
-    })
-
-    await limit.map(scenes, (probe, at) => {
-      if (at % 50 === 0) tell(`${open().length} mutants open; scene ${at + 1} of ${scenes.length}`)
-      return sift(journal, trial, probe, reachedBy(probe), 'caught')
+    for (const mutant of byNearest.get(undefined) ?? []) journal.noteVerdict(mutant, 'not reached')
+    const rounds = [
+      ...scenes.flatMap((probe) => inGroups(byNearest.get(probe) ?? []).map((group) => ({ probe, group }))),
+      ...scenes.map((probe) => ({ probe, group: reachedBy(probe) })),
+    ]
+    await limit.map(rounds, ({ probe, group }, at) => {
+      if (at % 25 === 0) tell(`${open().length} mutants open; round ${at + 1} of ${rounds.length}`)
+      return sift(journal, trial, probe, group, 'caught')
     })
     for (const mutant of open()) journal.noteVerdict(mutant, 'survived')
   } finally {
     for (const copy of copies) copy.remove()
   }
+}
+
+function inGroups(mutants: Mutant[]): Mutant[][] {
+  return [...Map.groupBy(mutants, (_mutant, at) => Math.floor(at / GROUP_SIZE)).values()]
 }
 
 async function mapReach({ runtime, journal, boots, scenes, tell }: Plan, all: Mutant[]): Promise<void> {
