@@ -1,4 +1,7 @@
+import { startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { pluginTrials } from '../../support/trials/plugin-desk.ts'
+import { trialsOn } from '../../support/trials/trials.ts'
 
 export const adapterTrial = pluginTrials({
   env: { OTHER_KEY: ' other ', SPACED_KEY: 'my key', BLANK_KEY: '  ' },
@@ -6,3 +9,9 @@ export const adapterTrial = pluginTrials({
 
 /** For the adapter of other providers, which is slow to load. */
 export const generalTrial = pluginTrials({ shelved: ['llm-pi-ai', 'attachment-local'], env: { OTHER_KEY: 'other' } })
+
+/** For what DSH's packages export to plugin authors, called from within DSH. */
+export const libraryTrial = trialsOn({
+  setup: { profile: 'bare', rows: ['commands'], patches: [INSIDE] },
+  start: startDesks,
+})
