@@ -32,10 +32,10 @@ const reminder = (schedule: object): Kept => [
 ]
 
 /** An event's type and data, and its type after the upgrade if that differs. */
-type Kept = [type: string, data: object, renamed?: string]
+export type Kept = [type: string, data: object, renamed?: string]
 
 /** What the plugins of 0.1.0 log within a step, at the edges of what each field allows. */
-const EVENTS: Kept[] = [
+export const EVENTS: Kept[] = [
   ['request/context', { provider: 'deepseek-official', model: 'deepseek-v4-flash', contextWindow: 1 }],
   [
     'llm/retry',
