@@ -125,6 +125,7 @@ const PROBES = {
   'plugin-records': mentioned('appendPluginRecord', 'dsh-session'),
   'record-files': mentioned('per-record', 'dsh-storage-json'),
   'lock-takeover': mentioned('takeover', 'dsh-atomic-write'),
+  'streamed-json': mentioned('PartialArguments', 'dsh-util-values'),
   'spill-cleanup': mentioned('cleanupPeriodDays', 'dsh-spill-local'),
   'credential-records': mentioned('modifyRecord', 'dsh-credentials-local'),
   'config-editor': packages('dsh-config-editor'),
