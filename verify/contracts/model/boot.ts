@@ -12,6 +12,10 @@ export const generalTrial = pluginTrials({ shelved: ['llm-pi-ai', 'attachment-lo
 
 /** For what DSH's packages export to plugin authors, called from within DSH. */
 export const libraryTrial = trialsOn({
-  setup: { profile: 'bare', rows: ['commands'], patches: [INSIDE] },
+  setup: (line) => ({
+    profile: 'bare',
+    rows: ['commands', ...line.providersOf('sessionProjections')],
+    patches: [INSIDE],
+  }),
   start: startDesks,
 })
