@@ -160,6 +160,38 @@ export default [
   }),
 
   trial({
+    id: 'shell/job-notice-limit',
+    claim: "The notice of a job's end keeps to its `outputLimitBytes`. The label is cut first, and the id stays.",
+    source,
+    given: { limits: [100, 59] },
+    async act(desk, { limits }) {
+      const errands = limits.map((outputLimitBytes): Errand => ({
+        label: 'x'.repeat(200),
+        ends: 'alone',
+        outputLimitBytes,
+      }))
+      const { ids } = await runErrands(desk, errands)
+      const { messages = [] } = (await desk.turn()).requests[0] ?? {}
+      const notices = messages.map(({ text }) => text).filter((text) => text.startsWith('background job'))
+      return {
+        notices: notices.map((text, index) => ({
+          fits: text.length <= (index === 0 ? 100 : 59),
+          has: [ids[index], 'xxx', 'truncated', 'job_output'].map((part) => text.includes(String(part))),
+        })),
+        longest: notices[0]?.length,
+      }
+    },
+    expected: {
+      notices: [
+        { fits: true, has: [true, true, true, true] },
+        { fits: true, has: [true, false, false, true] },
+      ],
+      longest: 100,
+    },
+    control: { why: 'The limits are higher.', given: { limits: [101, 100] }, mustFail: ['notices', 'longest'] },
+  }),
+
+  trial({
     id: 'shell/job-wake-limit',
     claim: {
       '0.2': 'Every job that ends wakes its idle session, however many did before.',

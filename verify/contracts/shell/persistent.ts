@@ -1,20 +1,23 @@
 // The `bash` of the profile `sdk-minimal` and of the web app's minimal preset.
 import { insert } from '../../support/core/rows.ts'
 import { type Call, call, startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 import { ends } from './boot.ts'
 
 const source = 'packages/shell/tool-bash-persistent/README.md'
 const PACKAGES = ['terminal', 'terminal-bash', 'tool-bash-persistent']
+/** An interactive bash ignores SIGTERM, so each end of a shell takes the whole time of grace. */
+const QUICK_END = { id: 'terminal-bash', config: { disposeGraceMs: 500 } }
 const bash = (command: string): Call => call('bash', { command })
 const firstLines = (told: string[]): unknown[] => told.map((text) => text.split('\n')[0])
 
-const trial = trialsOn({
+export const terminalTrial = trialsOn({
   needs: ['persistent-shell'],
   setup: (line) => ({
     profile: 'bare',
-    rows: ['subprocess', 'sandbox-policy', ...line.providersOf('workingDirectory', 'sessionProjections')],
-    patches: [insert(...PACKAGES.map((id) => ({ id, name: `@deepseek-ai/dsh-${id}` })))],
+    rows: ['subprocess', 'sandbox-policy', 'commands', ...line.providersOf('workingDirectory', 'sessionProjections')],
+    patches: [INSIDE, insert(...PACKAGES.map((id) => ({ id, name: `@deepseek-ai/dsh-${id}` }))), [QUICK_END]],
     permission: 'danger-full-access',
     env: { MY_TOKEN: 'hush' },
   }),
@@ -22,7 +25,7 @@ const trial = trialsOn({
 })
 
 export default [
-  trial({
+  terminalTrial({
     id: 'shell/persistent-state',
     claim:
       "The persistent shell keeps its folder and variables for its own session alone, and has none of DSH's secrets. After `exit` it starts afresh.",
@@ -40,7 +43,7 @@ export default [
     control: { why: 'Only a subshell exits.', given: { ending: '(exit 3)' }, mustFail: ['shown', 'exited'] },
   }),
 
-  trial({
+  terminalTrial({
     id: 'shell/persistent-output',
     claim:
       'The persistent shell runs a command of several lines as written, and gives its exit code and its first 16,000 characters.',
@@ -74,7 +77,7 @@ export default [
     },
   }),
 
-  trial({
+  terminalTrial({
     id: 'shell/persistent-ends-with-session',
     claim: 'Closing a session ends what its persistent shell left running.',
     source,
