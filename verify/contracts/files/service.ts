@@ -55,6 +55,8 @@ export default [
               (await fs.lstat('link', { cwd }))?.type,
               (await fs.stat(await at('link')))?.type,
               await fs.stat(await at('none')),
+              await fs.lstat('none', { cwd }),
+              (await fs.lstat('b', { cwd }))?.size,
             ],
             contains: await Promise.all(
               pairs.map(async ([outer = '', inner = '']) => fs.contains(await at(outer), await at(inner))),
@@ -69,7 +71,7 @@ export default [
     },
     expected: {
       listed: ['..c file 0', 'a directory -', 'a-2 directory -', 'b file 2', 'link file 2'],
-      link: ['symlink', 'file', null],
+      link: ['symlink', 'file', null, null, 2],
       contains: [true, true, true, false, false],
       refused: ['FS_NOT_DIRECTORY', 'FS_NOT_FOUND', 'FS_NOT_FOUND'],
     },
