@@ -11,7 +11,9 @@ const source = 'packages/session/session-persistence-jsonl/README.md'
 const ZSTD_MAGIC = Buffer.from('28b52ffd', 'hex')
 const CHECKSUM_FLAG = 4
 
-function framesOf(log: Buffer): Buffer[] {
+export const hasChecksum = (frame: Buffer): boolean => Boolean(frame.readUInt8(ZSTD_MAGIC.length) & CHECKSUM_FLAG)
+
+export function framesOf(log: Buffer): Buffer[] {
   const next = log.indexOf(ZSTD_MAGIC, 1)
   return next < 0 ? [log] : [log.subarray(0, next), ...framesOf(log.subarray(next))]
 }
@@ -166,7 +168,7 @@ export default [
         const one = another(desk, name)
         const path = await closedLog(one)
         const frames = framesOf(readFileSync(path))
-        unchecked += frames.filter((frame) => !(frame.readUInt8(ZSTD_MAGIC.length) & CHECKSUM_FLAG)).length
+        unchecked += frames.filter((frame) => !hasChecksum(frame)).length
         if (isDamaged) writeFileSync(path, Buffer.concat(damage(frames)))
         verdicts.push((await verdict(one, path, /corrupt|failed validation/)).replace('failed validation', 'corrupt'))
       }

@@ -5,6 +5,7 @@ import { modeOf } from '../../support/core/modes.ts'
 import type { Desk } from '../../support/trials/desk.ts'
 import { inside } from '../../support/trials/inside.ts'
 import { archiveTrial as trial, goOn, historyOf } from './boot.ts'
+import { framesOf, hasChecksum } from './durability.ts'
 import { OldLog } from './old-log.ts'
 
 const source = 'packages/session/session-persistence-jsonl/README.md'
@@ -135,6 +136,7 @@ export default [
       return {
         files: [afterReading.length, logsBeside(path).length, modeOf(copy), before.equals(readFileSync(path))],
         header: ['createdAt', 'parentSession', 'isSeeded', 'agentPreset'].map((key) => Reflect.get(stored, key)),
+        hasChecksums: framesOf(readFileSync(copy)).every(hasChecksum),
         aroundTheFork: [events[cut - 1]?.type, events[cut + 1]?.type],
         prompt: all('system/message').at(-1)?.data.message.content,
         sources: all('user/message').map(({ data }) => data.source.kind),
@@ -147,6 +149,7 @@ export default [
     expected: {
       files: [1, 2, '600', true],
       header: [7, 'before', true, 'ptc'],
+      hasChecksums: true,
       aroundTheFork: ['turn/end', 'turn/start'],
       prompt: [{ type: 'text', text: 'Be brief.' }],
       sources: ['user', 'plugin:lookout', 'user'],

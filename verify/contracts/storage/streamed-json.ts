@@ -23,7 +23,6 @@ interface Values {
   PartialArguments: { new (): View; fromText(text: string): View; fromObject(value: unknown): View }
 }
 
-const source = 'packages/util/values/README.md'
 const TEXT = String.raw` { "plain" : "abcdef" ,"k\"\u0065y":"a\"\\\/\b\f\n\r\t\u00e9\u00AF\uFa90z\\",
 	"number":-1.5 , "yes":true,"list":[1,{"a":"]}\"\\"},[]],"empty":"","last":null} `
 const WHOLE: Record<string, unknown> = JSON.parse(TEXT)
@@ -37,7 +36,6 @@ export default [
   trial({
     id: 'storage/streamed-json',
     claim: '`PartialArguments` reads the same fields as `JSON.parse`, however the text is cut into pieces.',
-    source,
     needs: ['streamed-json'],
     given: { text: TEXT },
     act: actInside(async ({ load }, { text }) => {
@@ -88,7 +86,6 @@ export default [
     id: 'storage/streamed-json-so-far',
     claim:
       'While arguments arrive, a string is read as far as it is sure, another value once it ends, and `refresh()` tells if an answer changed.',
-    source,
     needs: ['streamed-json'],
     given: { pieces: ['{"a', '":"x', '\\u00', 'e9', '"', ',"b":1', '2', ',"c":0', '}'] },
     act: actInside(async ({ load, outcome }, { pieces }) => {
@@ -131,7 +128,6 @@ export default [
     id: 'storage/streamed-json-invalid',
     claim:
       '`PartialArguments` marks text that is no JSON object as invalid without throwing, and keeps what came before the flaw.',
-    source,
     needs: ['streamed-json'],
     given: {
       texts: [
