@@ -126,6 +126,8 @@ const PROBES = {
   'profile-reset': mentioned('from-default-profile', 'dsh'),
   'log-migration': packages('dsh-session-format'),
   'plugin-records': mentioned('appendPluginRecord', 'dsh-session'),
+  'log-handles': mentioned('SessionHandleClosedError', 'dsh-session-persistence'),
+  'job-events': mentioned('updateProgress', 'dsh-jobs-local'),
   'record-files': mentioned('per-record', 'dsh-storage-json'),
   'lock-takeover': mentioned('takeover', 'dsh-atomic-write'),
   'streamed-json': mentioned('PartialArguments', 'dsh-util-values'),
