@@ -8,6 +8,8 @@ export type Areas = Map<string, Map<string, Sighting[]>>
 
 /** Past this, nobody reads the page, so the hazards' advice stays on the areas' pages. */
 const MOST_BYTES = 24_000
+/** Past this many reasons for not running, they too stay on the areas' pages. */
+const MOST_REASONS = 6
 const PLATFORM = /\b(?:linux|darwin|win32)-(?:x64|arm64)\b/g
 
 export function pageOf(area: string): string {
@@ -99,7 +101,9 @@ function notRun(runs: Results[]): string[] {
   return [
     ...runs.flatMap(({ runtime, results }) => {
       const on = `On ${plain(runtime.version)}`
-      const unsupported = Map.groupBy(withStatus(results, 'unsupported'), whyNotPassed)
+      const lacking = withStatus(results, 'unsupported')
+      const byReason = Map.groupBy(lacking, whyNotPassed)
+      const unsupported = byReason.size <= MOST_REASONS ? byReason : [['for what that release lacks', lacking] as const]
       const stoodIn = withVia(results, 'kit').filter(({ status }) => status !== 'unsupported')
       return [
         ...[...unsupported].map(([why, members]) => `${on}, ${plain(why)}: ${idsOf(members)}`),
