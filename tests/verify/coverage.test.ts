@@ -12,7 +12,7 @@ test(
   async () => {
     using folder = scratch({})
     const file = folder.at('coverage.json')
-    const args = ['verify', 'files/write', '--dsh', '0.2.1-rc.2', '--coverage-json', file]
+    const args = ['verify', 'files/write', 'files/edit-is-literal', '--dsh', '0.2.1-rc.2', '--coverage-json', file]
     const { stdout } = await execa(process.execPath, [BIN, ...args])
     expect(stdout).toMatch(/^Coverage of DSH 0\.2\.1-rc\.2: \d+ of \d+ functions ran/m)
 
