@@ -3,7 +3,7 @@ import { notesOf } from '../../support/core/notes.ts'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { offered } from '../../support/core/sessions.ts'
 import type { Values } from './plugins/values.ts'
-import { sdkMinimal } from './stock/0.2.ts'
+import { acp, sdkMinimal } from './stock/0.2.ts'
 import { departuresFrom } from './stock/departures.ts'
 
 const VALUES = insert(pluginRow('composition/values'))
@@ -14,6 +14,27 @@ const CHANGES: Patch = [
 const why = 'One row is off, and another has a config of its own.'
 
 export default [
+  defineContract({
+    id: 'composition/acp-values',
+    claim:
+      'The profile `acp` runs the rows of `headless` with the same limits and switches, names its model in the prompt, and reloads nothing.',
+    source: 'packages/bundle/acp-app/README.md',
+    needs: ['acp', 'sdk-profiles'],
+    setup: { model: ['Hi.'], patches: [VALUES] },
+    async run({ dsh, check }) {
+      const editor = await dsh.acp()
+      await editor.prompt(await editor.newSession(), 'Say hi.')
+      const values = notesOf(dsh)<Values>('values')[0] ?? {}
+      const { missing, changed } = departuresFrom(acp, values)
+      const [request] = dsh.model.requests
+      check('missing').equal(missing, [])
+      check('changed').equal(changed, [])
+      check('reloads').equal('hmr' in values, false)
+      check('persona').includes(request?.system, `the ${request?.model} model`)
+    },
+    control: { why, setup: { patches: [VALUES, CHANGES] }, mustFail: ['missing', 'changed'] },
+  }),
+
   defineContract({
     id: 'composition/sdk-minimal-values',
     claim:

@@ -7,9 +7,9 @@ import { during, type Feed, follow, type Frame } from './sockets.ts'
 
 const source = 'packages/api/gateway/README.md'
 
-const prompts = (client: Client): Promise<Feed> => follow(client, '$events', {}, 'events.mux')
+export const prompts = (client: Client): Promise<Feed> => follow(client, '$events', {}, 'events.mux')
 
-function approvalOn({ sessionId }: Client, feed: Feed): Promise<Frame> {
+export function approvalOn({ sessionId }: Client, feed: Feed): Promise<Frame> {
   return feed.first(
     'an approval',
     ({ type, event, agentId, sessionId: id }) =>
@@ -17,7 +17,7 @@ function approvalOn({ sessionId }: Client, feed: Feed): Promise<Frame> {
   )
 }
 
-async function decide(client: Client, feed: Feed, asked: Frame, outcome: string): Promise<unknown> {
+export async function decide(client: Client, feed: Feed, asked: Frame, outcome: string): Promise<unknown> {
   const { eventId, rpcId, sessionId, approvalId } = asked
   if (eventId) {
     const fields = { clientId: feed.frames[0]?.clientId, eventId, outcome: { kind: 'result', value: outcome } }
@@ -28,14 +28,14 @@ async function decide(client: Client, feed: Feed, asked: Frame, outcome: string)
 }
 
 /** Starts a turn in which the model asks to run a command outside the sandbox. */
-async function askToEscalate(client: Client): Promise<void> {
+export async function askToEscalate(client: Client): Promise<void> {
   const wish = { sandbox_permissions: 'danger-full-access', justification: 'The tide.' }
   client.script(callTool('bash', { command: 'echo ran > mark', description: 'Mark', ...wish }))
   await client.open()
   await client.prompt('Word one.')
 }
 
-async function outcomeIn(client: Client): Promise<unknown[]> {
+export async function outcomeIn(client: Client): Promise<unknown[]> {
   const decided = ofType(await client.idle(), 'approval/decided').map(({ data }) => data.outcome)
   return [...decided, client.dsh.workspace.has(`${client.folder}/mark`)]
 }

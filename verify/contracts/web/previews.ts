@@ -6,12 +6,12 @@ import { during, follow, type Frame } from './sockets.ts'
 const source = 'packages/api/workspace-files/README.md'
 const MIB = 1024 * 1024
 
-function files<Value = Frame>(client: Client, method: string, path: string, more: object = {}): Promise<Value> {
+export function files<Value = Frame>(client: Client, method: string, path: string, more: object = {}): Promise<Value> {
   return client.ask([`workspaceFiles/${method}`, { workspaceFileScopeId: client.sessionId, path, ...more }])
 }
 
 /** The bytes as text and whether they reach the file's end, or the code of the refusal. */
-async function bytesOf(client: Client, path: string, options: object): Promise<unknown> {
+export async function bytesOf(client: Client, path: string, options: object): Promise<unknown> {
   const response = await client.send('workspaceFiles/readBytes', {
     workspaceFileScopeId: client.sessionId,
     path,

@@ -8,11 +8,14 @@ interface Rating {
   rating: string
   note?: string
   version: string
+  category?: string
+  createdAt: number
+  updatedAt: number
 }
 
 interface Outcome {
   value?: Rating & { items: Rating[] }
-  error?: { code: string }
+  error?: { code: string; current?: Rating | null }
 }
 
 export function feedback(client: Client, method: string, fields: object = {}): Promise<Outcome> {
@@ -88,5 +91,46 @@ export default [
     },
     expected: { answers: ['session-not-found', 'target-not-found', 'note-blank', 'note-too-large', 'ok'] },
     control: { why: 'No note is too long.', given: { extra: '' }, mustFail: ['answers'] },
+  }),
+
+  trial({
+    id: 'web/rating-versions',
+    claim:
+      'The same rating again keeps its version, and a new note makes a new one with the first time kept. A conflict gives the current rating, and deleting none is no error.',
+    source,
+    given: { repeated: 'First' },
+    async act(client, { repeated }) {
+      await (await client.open()).say('Word one.')
+      const [messageId] = await answerIds(client)
+      const put = (note: string, last?: Outcome, fields: object = {}): Promise<Outcome> =>
+        feedback(client, 'put', {
+          messageId,
+          rating: 'negative',
+          note,
+          ifVersion: last?.value?.version ?? null,
+          ...fields,
+        })
+      const absent = await feedback(client, 'delete', { messageId, ifVersion: crypto.randomUUID() })
+      const start = Date.now()
+      const first = await put('First')
+      const same = await put(repeated, first)
+      const changed = await put('Second', same)
+      const times = [start, first.value?.createdAt, changed.value?.updatedAt, Date.now()].map(Number)
+      return {
+        absent: absent.value,
+        kept: [same, changed].map(({ value }) => value?.version === first.value?.version),
+        times: [changed.value?.createdAt === times[1], times.every((time, at) => time >= (times[at - 1] ?? 0))],
+        current: (await put('Third', first)).error?.current?.note,
+        stranger: (await put('Fourth', undefined, { messageId: 'unknown' })).error?.code,
+      }
+    },
+    expected: {
+      absent: { absent: true },
+      kept: [true, false],
+      times: [true, true],
+      current: 'Second',
+      stranger: 'target-not-found',
+    },
+    control: { why: 'The second note differs.', given: { repeated: 'Other' }, mustFail: ['kept'] },
   }),
 ]

@@ -58,10 +58,15 @@ const restarted = defineScene({
       title: (await again.projections()).values.title,
       ratings: await ratingsOf(again),
     }
+    const resting = after.neighbour('b')
+    const rating = { messageId: (await answerIds(resting))[0], rating: 'negative', ifVersion: null }
+    await feedback(resting, 'put', rating)
+    const ratedAtRest = [await ratingsOf(resting), (await feedback(resting, 'put', rating)).error?.code]
     await again.prompt('Word two.')
     await until('the request', () => after.requests.length)
     return {
       stored,
+      ratedAtRest,
       resumed: [wordsSent(after), offered(after.requests[0])?.includes('todo_write')],
       workspaces: (await workspacesOf(after)).map(({ title, sessionIds }) => [title, namesOf(after, sessionIds)]),
       archived: namesOf(after, (await sidebarOf(after)).archivedSessionIds),
@@ -98,6 +103,7 @@ export default [
     scene: restarted,
     judge({ seen, check }) {
       check('stored').equal(seen.stored, { listed: 'b a', words: ['one'], title: 'Tides', ratings: ['positive'] })
+      check('rated-at-rest').equal(seen.ratedAtRest, [['negative'], 'version-conflict'])
       check('resumed').equal(seen.resumed, [['one two'], false])
     },
     control: { why: 'It keeps the default preset.', given: { preset: 'standard' }, mustFail: ['resumed'] },

@@ -67,11 +67,31 @@ mcp-resources otel plan-mode remote-access session session-checkpoint-policy ses
 skill storage storage-json subprocess timeout-policy timer token-meter tool-skill tool-subagent-control
 tool-subagent-list-agents tool-working-directory typert typert-loader user-questions working-directory`
 
-export const headless = `${SHARED}
+const WITHOUT_PRESETS = `${SHARED}
 tool-fs read=true readImage=true write=true edit=true readLimit=2000 readMaxLineLength=2000 readMaxBytes=51200
   readStreamMinSize=10485760
-tool-subagent provider=spawn toolName=subagent modelSelectionSettings=false
+tool-subagent provider=spawn toolName=subagent modelSelectionSettings=false`
+
+export const headless = `${WITHOUT_PRESETS}
 headless-startup`
+
+export const acp = `${WITHOUT_PRESETS}
+acp acp-app-startup`
+
+export const sdkMinimal = `
+llm-deepseek
+persistent-bash timeoutMs=300000 maxOutputChars=16000
+sandbox-policy mode=danger-full-access
+sdk-app-startup profile=sdk-minimal
+sdk-jsonrpc-server maxTokensAsSuccess=false
+session-title fallbackMaxWords=5 fallbackMaxBytes=40 maxTitleBytes=80
+sessions compression=none
+system-prompt includeHarnessIdentity=false includeRuntimeContext=false
+terminal-bash shellDialect=bash timeoutMs=300000
+tool-fs read=false readImage=true write=false edit=false
+agent agent-loop attachment-local compaction-basic deepseek-llm-api-extensions filesystem image-offload jobs llm
+llm-retry mcp-resources plugin-package-inventory-deepseek pty sandbox session session-log-deepseek session-projection
+subprocess timer token-meter tool-working-directory tools working-directory`
 
 export const web = `${SHARED}
 agent-preset-registry default=standard
@@ -107,18 +127,3 @@ api-remotes authorization cordis-client-runner cordis-inspect-providers director
 harness-dev-context modules plugin-inventory pty resources session-controller session-log-download session-stats
 session-turn-outline settings-controller time-context tool-cordis tool-plugin-manager tool-plugin-market tool-schedule
 web-startup workspace`
-
-export const sdkMinimal = `
-llm-deepseek
-persistent-bash timeoutMs=300000 maxOutputChars=16000
-sandbox-policy mode=danger-full-access
-sdk-app-startup profile=sdk-minimal
-sdk-jsonrpc-server maxTokensAsSuccess=false
-session-title fallbackMaxWords=5 fallbackMaxBytes=40 maxTitleBytes=80
-sessions compression=none
-system-prompt includeHarnessIdentity=false includeRuntimeContext=false
-terminal-bash shellDialect=bash timeoutMs=300000
-tool-fs read=false readImage=true write=false edit=false
-agent agent-loop attachment-local compaction-basic deepseek-llm-api-extensions filesystem image-offload jobs llm
-llm-retry mcp-resources plugin-package-inventory-deepseek pty sandbox session session-log-deepseek session-projection
-subprocess timer token-meter tool-working-directory tools working-directory`
