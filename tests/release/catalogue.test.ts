@@ -17,7 +17,7 @@ test('on each locked DSH every contract holds, and the generated pages say so', 
   for (const { results } of runs) {
     const passed = results.filter(({ status }) => status === 'pass')
     const areasOf = (list) => new Set(list.map(({ id }) => id.split('/')[0]))
-    expect(passed.length).toBeGreaterThanOrEqual(252)
+    expect(passed.length).toBeGreaterThanOrEqual(800)
     expect(areasOf(passed)).toEqual(areasOf(results))
   }
   expect(committedPages(CHECKOUT), 'stale: run `npm run verified`').toEqual(verifiedPages(runs))

@@ -8,6 +8,6 @@ test.for(LOCKED)('on DSH %s every contract notices its sabotage', { timeout: TIM
   const run = await dshKit(['verify', '--dsh', version, '--controls', '--json', '-'], { timeout: TIMEOUT })
   expect(run.exitCode, run.stderr).toBe(0)
   const passed = JSON.parse(run.stdout).results.filter(({ status }) => status === 'pass')
-  expect(passed.length).toBeGreaterThanOrEqual(252)
+  expect(passed.length).toBeGreaterThanOrEqual(800)
   expect(passed.filter(({ control }) => control !== 'caught').map(({ id }) => id)).toEqual([])
 })
