@@ -16,7 +16,7 @@ testSlips({
   '0.2.1-rc.2': [
     ...ON_BOTH,
     ['web/fetch-redirects', 'elsewhere', 'dsh-web-fetch-http', ' && a.port === b.port', ''],
-    ['folders/present-refusals', 'outcomes', 'dsh-tool-present', 'entry !== void 0 && entry.type !== "file"', 'false'],
+    ['files/present-refusals', 'outcomes', 'dsh-tool-present', 'entry !== void 0 && entry.type !== "file"', 'false'],
     ['workflows/too-many-agents', 'refused', 'dsh-workflow-ptc', '.default(1e3)', '.default(1e4)'],
   ],
   '0.1.0-rc.8': [

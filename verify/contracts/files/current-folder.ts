@@ -23,7 +23,7 @@ const present = (...paths: string[]): Call => call('present', { files: paths.map
 
 export default [
   trial({
-    id: 'folders/change',
+    id: 'files/folder-change',
     claim:
       '`working_directory` moves relative paths for that session only, also after it is reopened, and the model is told.',
     source,
@@ -48,7 +48,7 @@ export default [
   }),
 
   trial({
-    id: 'folders/bad-change',
+    id: 'files/folder-bad-change',
     claim:
       'A change to a file, to nothing or to a missing folder is refused, and one to the same folder is not logged.',
     source,
@@ -63,7 +63,7 @@ export default [
   }),
 
   trial({
-    id: 'folders/removed',
+    id: 'files/folder-removed',
     claim:
       "When the current folder is removed, the next turn runs in the session's first folder, and the model is told.",
     source,
@@ -80,7 +80,7 @@ export default [
   }),
 
   trial({
-    id: 'folders/change-does-not-widen',
+    id: 'files/folder-change-does-not-widen',
     claim: 'Changing to a folder outside the workspace gives no right to write there.',
     source,
     async act(desk) {
@@ -93,7 +93,7 @@ export default [
   }),
 
   trial({
-    id: 'folders/present',
+    id: 'files/present',
     claim: '`present` logs each file for the user with its full path and description, under its turn and call.',
     source: presentSource,
     given: { folder: 'out' },
@@ -112,7 +112,7 @@ export default [
   }),
 
   trial({
-    id: 'folders/present-refusals',
+    id: 'files/present-refusals',
     claim:
       '`present` takes 1 to 8 regular files. With a link, a folder or a missing file among them, it presents none.',
     source: presentSource,
