@@ -14,7 +14,7 @@ export interface Probe {
   name: string
   /** Runs on the default runtime. It says what failed, or gives `undefined`. */
   run(): Promise<string | undefined>
-  /** A quicker probe that looks for this one failure. */
+  /** A quicker probe that looks for this failure, or a part of it. */
   narrowedTo?: (failure: string) => Probe
 }
 
@@ -58,26 +58,29 @@ export async function bootProbes(runtime: Runtime): Promise<Probe[]> {
   }))
 }
 
-/** One for each scene, named after its first contract. A failure is the id of a contract. */
+/** One for each scene, named after its first contract. A failure is the ids of contracts, with spaces between. */
 export async function sceneProbes(runtime: Runtime, contracts: Contract[]): Promise<Probe[]> {
   const scenes = Map.groupBy(await supported(runtime, contracts, ({ needs = [] }) => needs), sceneOf)
   return [...scenes.values()].map((peers) => probeOf((peers[0] as Contract).id, peers))
 }
 
 function probeOf(name: string, peers: Contract[]): Probe {
-  const only = (failure: string): Probe =>
-    probeOf(
-      `${failure} alone`,
-      peers.filter(({ id }) => id === failure),
-    )
+  // One run of a long scene often shows several mutants, so all of its failures are followed up before the next.
+  function narrowedTo(failure: string): Probe {
+    const failing = peers.filter(({ id }) => failure.split(' ').includes(id))
+    const fewer = failing.length < peers.length ? failing : failing.slice(0, 1)
+    return probeOf(`${fewer.map(({ id }) => id).join(' ')} alone`, fewer)
+  }
   return {
     name,
-    narrowedTo: peers.length > 1 ? only : undefined,
+    narrowedTo: peers.length > 1 ? narrowedTo : undefined,
     async run() {
       const line = await lineOf(await resolveRuntime())
       const sceneRuns: SceneRuns = new Map()
-      for (const contract of peers) if (!passed(await attempt(line, contract, { sceneRuns, peers }))) return contract.id
-      return undefined
+      const failing: string[] = []
+      for (const contract of peers)
+        if (!passed(await attempt(line, contract, { sceneRuns, peers }))) failing.push(contract.id)
+      return failing.join(' ') || undefined
     },
   }
 }
