@@ -55,7 +55,8 @@ export class DshPage {
     await page.locator('[data-slot=root]').or(this.#failure).first().waitFor({ state: 'attached' })
     if (await this.#failure.count()) return
     const notice = page.getByRole('dialog').getByRole('button', { name: 'Continue', exact: true })
-    await page.addLocatorHandler(notice, () => notice.dispatchEvent('click'))
+    // Nothing awaits a handler, so its failure would end the kit. The step that the notice holds up fails by itself.
+    await page.addLocatorHandler(notice, () => notice.dispatchEvent('click').catch(() => {}))
     await page.getByRole('button', { name: /^Access mode/ }).waitFor()
   }
 
