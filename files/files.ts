@@ -12,7 +12,8 @@ export function shownPath(path: string): string {
 
 /** Reads a file that a user named, or says why it cannot be read. */
 export function readBytes(path: string, limit: number = LIMITS.fileBytes): Buffer {
-  const refusal = (cause: string): InputError => new InputError(`${shownPath(path)}: ${cause}`)
+  const refusal = (why: string, options?: ErrorOptions): InputError =>
+    new InputError(`${shownPath(path)}: ${why}`, options)
   try {
     const stats = statSync(path)
     if (stats.isDirectory()) throw refusal('this is a folder. Name a file.')
@@ -23,9 +24,7 @@ export function readBytes(path: string, limit: number = LIMITS.fileBytes): Buffe
   } catch (error) {
     if (error instanceof InputError) throw error
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT'
-    throw new InputError(`${shownPath(path)}: ${missing ? 'no such file. Check the path.' : messageOf(error)}`, {
-      cause: error,
-    })
+    throw refusal(missing ? 'no such file. Check the path.' : messageOf(error), { cause: error })
   }
 }
 

@@ -13,8 +13,6 @@ export const BUNDLES: [string, ...string[]] = [
   '@deepseek-ai/dsh-web-app',
 ]
 
-const rowsByPatchFile = new Map<string, Row[]>()
-
 export function findStockRow(runtime: Runtime, id: string): Row | undefined {
   for (const bundle of BUNDLES) {
     const row = rowsOf(runtime, bundle).find((candidate) => candidate.id === id)
@@ -39,9 +37,5 @@ export function rowsOf(runtime: Runtime, bundle: string): Row[] {
 }
 
 function rowsIn(file: string): Row[] {
-  const rows =
-    rowsByPatchFile.get(file) ??
-    (readStockPatch(file).data as Patch).flatMap((entry) => (entry.insert as Row[] | undefined) ?? [])
-  rowsByPatchFile.set(file, rows)
-  return rows
+  return (readStockPatch(file).data as Patch).flatMap((entry) => (entry.insert as Row[] | undefined) ?? [])
 }
