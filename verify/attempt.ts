@@ -35,6 +35,8 @@ export type SceneRuns = Map<unknown, Promise<SceneRun>>
 
 /** A scene waits several times, each wait under its own deadline. This one is for code that waits with none. */
 const WAITS_PER_SCENE = 5
+/** A scene that many contracts share has more to do. */
+const JUDGES_PER_WAIT = 10
 
 /** Runs a contract once, as written or under its control. `peers` are the contracts that judge the same scene. */
 export async function attempt(
@@ -101,7 +103,8 @@ async function runScene(
   try {
     dsh = await openDsh({ ...judges[0]?.defaults, ...optionsOf(scene.setup), ...optionsOf(control?.setup) })
     const context = { dsh, line, given: { ...scene.given, ...control?.given }, ids: judges.map(({ id }) => id) }
-    const seen = await within(defaultTimeoutMs() * WAITS_PER_SCENE, 'the contract to finish', scene.play(context))
+    const waits = WAITS_PER_SCENE + Math.floor(judges.length / JUDGES_PER_WAIT)
+    const seen = await within(defaultTimeoutMs() * waits, 'the contract to finish', scene.play(context))
     const rows = await checkRows(dsh, scene.leavesOut)
     const isFine = control || (holds(seen) && rows.length === 0)
     return { seen, rows, ...traceOf(dsh.instance), kept: isFine ? undefined : dsh.keep() }

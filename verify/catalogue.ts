@@ -53,7 +53,7 @@ export async function loadContracts(userFiles: string[], line: LineName = NEWEST
     absolute: true,
     ignore: '**/*.d.ts',
   })
-  const own = await Promise.all(ownFiles.toSorted().map(contractsIn))
+  const own = await Promise.all(ownFiles.toSorted().map(exportsOf))
   const theirs = await Promise.all(userFiles.map(userContracts))
   const entries: Entry[] = [...own.flat().map((contract) => ({ contract })), ...theirs.flat()]
 
@@ -66,9 +66,14 @@ export async function loadContracts(userFiles: string[], line: LineName = NEWEST
   return entries.map((entry) => ({ ...entry, contract: onLine(entry.contract, line) }))
 }
 
-async function contractsIn(file: string): Promise<Contract[]> {
+async function exportsOf(file: string): Promise<Contract[]> {
   const exported: unknown = (await import(pathToFileURL(file).href)).default
-  const contracts = [exported ?? []].flat() as Contract[]
+  return [exported ?? []].flat() as Contract[]
+}
+
+/** The kit's own files go through this in its tests, and not at each start. */
+export async function contractsIn(file: string): Promise<Contract[]> {
+  const contracts = await exportsOf(file)
   for (const [index, contract] of contracts.entries()) {
     const where = `${shownPath(file)}: contract ${contract?.id ?? index + 1}`
     for (const line of LINE_NAMES)

@@ -1,0 +1,12 @@
+import { globSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { contractsIn, loadContracts } from '../../verify/catalogue.ts'
+import { CHECKOUT } from '../support/cli.ts'
+
+test("each of the kit's own contracts meets the rules for a user's", async () => {
+  const valid = await Promise.all(globSync(join(CHECKOUT, 'verify/contracts/*/*.ts')).map(contractsIn))
+  const ids = valid.flat().map(({ id }) => id)
+  expect(ids.length).toBeGreaterThan(1000)
+  expect((await loadContracts([])).map(({ contract }) => contract.id).toSorted()).toEqual(ids.toSorted())
+})
