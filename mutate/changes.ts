@@ -2,7 +2,7 @@
 import { isFunction, lineFinder, type Node, parse, walk } from '../files/syntax.ts'
 
 export interface Change {
-  kind: 'comparison' | 'logic' | 'arithmetic' | 'guard' | 'statement' | 'number' | 'boolean' | 'field'
+  kind: 'comparison' | 'logic' | 'arithmetic' | 'guard' | 'statement' | 'number' | 'boolean' | 'field' | 'planted'
   /** The text from `start` to `end` becomes `to`. The change has no effect unless the code at `start` runs. */
   start: number
   end: number

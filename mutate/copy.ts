@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { registerHooks } from 'node:module'
 import { dirname, join, relative } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -10,7 +10,7 @@ import { type TempFolder, tempFolder } from '../kit/process/temp.ts'
 import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import type { Runtime } from '../kit/runtimes/runtime.ts'
 import { changed } from './changes.ts'
-import type { Probe } from './probes.ts'
+import type { Failure, Probe } from './probes.ts'
 import type { Mutant } from './sample.ts'
 
 const OWN_SIGNALS = `\nimport ${JSON.stringify(import.meta.resolve('./own-signals.ts'))}\n`
@@ -21,6 +21,8 @@ export class Copy {
   readonly #folder: TempFolder
   readonly #root: string
   readonly #location: string
+  /** The files that are not as in the original. */
+  #changed: string[] = []
 
   private constructor(original: Runtime) {
     const install = dirname(original.root)
@@ -43,19 +45,16 @@ export class Copy {
     return copy
   }
 
-  async run(probe: Probe, mutants: Mutant[]): Promise<string | undefined> {
+  run(probe: Probe, mutants: Mutant[]): Promise<Failure[]> {
     const byFile = Map.groupBy(mutants, ({ file }) => file)
-    for (const [file, changes] of byFile) {
-      const text = changed(readFileSync(join(this.#original.root, file), 'utf8'), changes)
+    for (const file of new Set([...this.#changed, ...byFile.keys()])) {
+      const text = changed(readFileSync(join(this.#original.root, file), 'utf8'), byFile.get(file) ?? [])
       // Writing through the link would change the original too.
       rmSync(join(this.#root, file))
-      writeFileSync(join(this.#root, file), text + OWN_SIGNALS)
+      writeFileSync(join(this.#root, file), byFile.has(file) && file.endsWith('.js') ? text + OWN_SIGNALS : text)
     }
-    try {
-      return await withDefaults({ runtime: this.#location }, probe.run)
-    } finally {
-      for (const file of byFile.keys()) cpSync(join(this.#original.root, file), join(this.#root, file))
-    }
+    this.#changed = [...byFile.keys()]
+    return withDefaults({ runtime: this.#location }, probe.run)
   }
 
   remove(): void {

@@ -1,33 +1,59 @@
-// Most mutants survive most scenes, so a scene is run with all that it reaches at once, and a failure is halved.
+// Most mutants survive most scenes, so a scene is run with many at once, and only a failure is traced to one.
 import type { Journal } from './journal.ts'
-import type { Probe } from './probes.ts'
+import type { Failure, Probe } from './probes.ts'
 import type { Mutant } from './sample.ts'
 
-/** Runs a probe on a runtime with these mutants in it, and says what failed. */
-export type Trial = (probe: Probe, mutants: Mutant[]) => Promise<string | undefined>
+export interface Hunt {
+  journal: Journal
+  /** What a mutant that fails a probe is. */
+  verdict: 'caught' | 'stops the boot'
+  /** Runs a probe on a runtime with these mutants in it. */
+  trial(probe: Probe, mutants: Mutant[]): Promise<Failure[]>
+  /** The likeliest cause first. The order only saves runs. */
+  rank(probe: Probe, failure: Failure, mutants: Mutant[]): Mutant[]
+}
 
 /** Notes in the journal which of the mutants the probe passes with, and which of them fail it when alone. */
-export async function sift(
-  journal: Journal,
-  trial: Trial,
-  probe: Probe,
-  mutants: Mutant[],
-  verdict: 'caught' | 'stops the boot',
-): Promise<void> {
+export async function sift(hunt: Hunt, probe: Probe, mutants: Mutant[]): Promise<void> {
+  const { journal, trial, rank } = hunt
   const suspects = mutants.filter((mutant) => !journal.verdictOn(mutant) && !journal.hasPassed(probe, mutant))
-  const [first] = suspects
-  if (!first) return
-  const failure = await trial(probe, suspects)
-  if (failure === undefined) return journal.notePass(probe, suspects)
-  if (probe.narrowedTo) {
-    await sift(journal, trial, probe.narrowedTo(failure), suspects, verdict)
-    if (suspects.some((mutant) => journal.verdictOn(mutant))) return sift(journal, trial, probe, suspects, verdict)
+  if (suspects.length === 0) return
+  const failures = await trial(probe, suspects)
+  const [first] = failures
+  if (!first) return journal.notePass(probe, suspects)
+
+  const isExplained = (): boolean => suspects.some((mutant) => journal.verdictOn(mutant))
+  const guesses = Map.groupBy(failures, (failure) => rank(probe, failure, suspects)[0] as Mutant)
+  for (const [guess, [failure = first]] of guesses) await tryAlone(hunt, failure, guess)
+  if (!isExplained()) await search(hunt, first, rank(probe, first, suspects).slice(1), isExplained)
+  if (isExplained()) return sift(hunt, probe, suspects)
+
+  // The failure takes two mutants, or what the scene did before, or it was chance.
+  if (suspects.length > 1) {
+    const half = Math.ceil(suspects.length / 2)
+    for (const part of [suspects.slice(0, half), suspects.slice(half)]) await sift(hunt, probe, part)
+    return
   }
-  if (suspects.length === 1) {
-    // Only a failure that repeats counts, or a busy machine would raise the score.
-    const again = await trial(probe, suspects)
-    return again === undefined ? journal.notePass(probe, suspects) : journal.noteVerdict(first, verdict, again)
+  if (first.probe !== probe) await tryAlone(hunt, { ...first, probe }, suspects[0] as Mutant)
+  if (!isExplained()) journal.notePass(probe, suspects)
+}
+
+/** Only a failure that comes again counts, or a busy machine would raise the score. */
+async function tryAlone({ journal, trial, verdict }: Hunt, { what, probe }: Failure, mutant: Mutant): Promise<void> {
+  if (journal.verdictOn(mutant)) return
+  const again = await trial(probe, [mutant])
+  const same = verdict === 'caught' ? again.find((failure) => failure.what === what) : again[0]
+  if (same) journal.noteVerdict(mutant, verdict, same.what)
+}
+
+/** Tries ever larger groups from the front, and halves the first that fails. */
+async function search(hunt: Hunt, failure: Failure, ranked: Mutant[], isExplained: () => boolean): Promise<void> {
+  let left = ranked
+  for (let most = 1; left.length > 1 && !isExplained(); most *= 3) {
+    const front = left.slice(0, Math.min(most, Math.floor(left.length / 2)))
+    if (front.length === 1) await tryAlone(hunt, failure, front[0] as Mutant)
+    const isInFront = front.length > 1 && (await hunt.trial(failure.probe, front)).length > 0
+    left = isInFront ? front : left.slice(front.length)
   }
-  const half = Math.ceil(suspects.length / 2)
-  for (const part of [suspects.slice(0, half), suspects.slice(half)]) await sift(journal, trial, probe, part, verdict)
+  if (left[0] && !isExplained()) await tryAlone(hunt, failure, left[0])
 }

@@ -11,8 +11,8 @@ export type Verdict = 'caught' | 'survived' | 'not reached' | 'stops the boot'
 type Entry =
   | { files: string[] }
   | { probe: string; reach: string }
-  | { probe: string; passedWith: number[] }
-  | { mutant: number; verdict: Verdict; by?: string }
+  | { probe: string; passedWith: string[] }
+  | { mutant: string; verdict: Verdict; by?: string }
 
 const MOST_BYTES = 2 ** 28
 
@@ -23,7 +23,7 @@ export class Journal {
   readonly #file: string
   readonly #reach = new Map<string, Buffer>()
   readonly #passes = new Set<string>()
-  readonly #verdicts = new Map<number, { verdict: Verdict; by?: string }>()
+  readonly #verdicts = new Map<string, { verdict: Verdict; by?: string }>()
 
   constructor(folder: string, shard: string) {
     mkdirSync(folder, { recursive: true })
@@ -36,12 +36,17 @@ export class Journal {
     return this.#reach.get(name)
   }
 
-  hasPassed({ name }: Probe, { index }: Mutant): boolean {
-    return this.#passes.has(`${name} ${index}`)
+  /** Whether it passes with no mutant. One that does not is noted as reaching nothing. */
+  isUsable(probe: Probe): boolean {
+    return this.reachOf(probe)?.some(Boolean) ?? false
   }
 
-  verdictOn({ index }: Mutant): { verdict: Verdict; by?: string } | undefined {
-    return this.#verdicts.get(index)
+  hasPassed({ name }: Probe, { id }: Mutant): boolean {
+    return this.#passes.has(`${name} ${id}`)
+  }
+
+  verdictOn({ id }: Mutant): { verdict: Verdict; by?: string } | undefined {
+    return this.#verdicts.get(id)
   }
 
   noteFiles(files: string[]): void {
@@ -53,11 +58,11 @@ export class Journal {
   }
 
   notePass({ name }: Probe, mutants: Mutant[]): void {
-    this.#add({ probe: name, passedWith: mutants.map(({ index }) => index) })
+    this.#add({ probe: name, passedWith: mutants.map(({ id }) => id) })
   }
 
-  noteVerdict({ index }: Mutant, verdict: Verdict, by?: string): void {
-    this.#add({ mutant: index, verdict, by })
+  noteVerdict({ id }: Mutant, verdict: Verdict, by?: string): void {
+    this.#add({ mutant: id, verdict, by })
   }
 
   /** The line break comes first, so that a line that was cut short spoils no other. */
@@ -69,7 +74,7 @@ export class Journal {
   #take(entry: Entry): void {
     if ('files' in entry) this.files = entry.files
     else if ('reach' in entry) this.#reach.set(entry.probe, Buffer.from(entry.reach, 'base64'))
-    else if ('passedWith' in entry) for (const index of entry.passedWith) this.#passes.add(`${entry.probe} ${index}`)
+    else if ('passedWith' in entry) for (const id of entry.passedWith) this.#passes.add(`${entry.probe} ${id}`)
     else this.#verdicts.set(entry.mutant, entry)
   }
 }

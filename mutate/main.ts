@@ -18,21 +18,26 @@ import { SCOPE } from '../kit/runtimes/packages.ts'
 import { LOCKED, resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { onLine } from '../verify/contract.ts'
 import { selectContracts, type Shard } from '../verify/select.ts'
+import { overlap } from './changes.ts'
 import { Journal } from './journal.ts'
 import { allMutants, judge, type Plan } from './mutate.ts'
+import { readPlanted } from './planted.ts'
 import { bootProbes, sceneProbes } from './probes.ts'
 import { listOf, scoreOf } from './report.ts'
-import { sampleOf } from './sample.ts'
+import { type Mutant, sampleOf } from './sample.ts'
 
 interface Options {
   dsh: string
   seed: string
-  count: number
+  count?: number
+  planted?: string
   package?: string[]
   shard?: Shard
   out: string
   timeout: number
 }
+
+const DEFAULT_COUNT = 300
 
 function parseCount(text: string): number {
   if (/^[1-9]\d{0,3}$/.test(text)) return Number(text)
@@ -48,7 +53,11 @@ function editionOf(ids: string[]): string {
 }
 
 async function mutate(filters: string[], options: Options): Promise<void> {
-  const { seed, count, shard: { index, count: shards } = { index: 1, count: 1 } } = options
+  const {
+    seed,
+    count = options.planted ? 0 : DEFAULT_COUNT,
+    shard: { index, count: shards } = { index: 1, count: 1 },
+  } = options
   if (!canMark())
     throw new EnvironmentError('mutants need Linux and `prlimit`, which keep them from killing other processes.')
   const entries = await selectContracts(filters)
@@ -70,20 +79,26 @@ async function mutate(filters: string[], options: Options): Promise<void> {
     const guess = nearest(unknown, loaded)
     throw new InputError(`--package ${unknown}: no stock profile loads it.${guess ? ` Did you mean "${guess}"?` : ''}`)
   }
+  const planted = options.planted ? readPlanted(options.planted, runtime, all) : []
+  const isFree = (mutant: Mutant): boolean =>
+    !planted.some((other) => other.file === mutant.file && overlap(other, mutant))
   const pool = all.filter((mutant) => wanted.includes(mutant.package.replace(SCOPE, '')))
-  const sample = sampleOf(pool, seed, count)
+  const drawn = sampleOf(pool, seed, count, isFree)
   plan.tell(
-    `${sample.length} of ${pool.length} possible mutants in ${wanted.length} packages; the journal is in ${folder}`,
+    `${planted.length} planted, and ${drawn.length} of ${pool.length} possible mutants in ${wanted.length} packages; the journal is in ${folder}`,
   )
   await judge(
     plan,
     all,
-    sample.filter((_mutant, at) => at % shards === index - 1),
+    [...planted, ...drawn].filter((_mutant, at) => at % shards === index - 1),
   )
 
-  const list = join(folder, `seed-${encodeURIComponent(seed)}.tsv`)
-  writeText(list, `${listOf(runtime, plan.journal, sample)}\n`)
-  console.log(`${scoreOf(plan.journal, sample)}\n\nEach mutant is in ${list}`)
+  for (const [name, sample] of Object.entries({ planted, [`seed-${encodeURIComponent(seed)}`]: drawn })) {
+    if (sample.length === 0) continue
+    const list = join(folder, `${name}.tsv`)
+    writeText(list, `${listOf(runtime, plan.journal, sample)}\n`)
+    console.log(`${scoreOf(plan.journal, sample)}\n\nEach mutant is in ${list}\n`)
+  }
 }
 
 resolveOwnName()
@@ -93,7 +108,8 @@ await runCommand(() =>
     .argument('[filter...]', 'the contracts to run, as for `dsh-kit verify`')
     .addOption(new Option('--dsh <version>', 'a locked runtime').choices(LOCKED).default(LOCKED[0]))
     .option('--seed <text>', 'chooses the sample', '1')
-    .option('--count <n>', 'how many mutants', parseCount, 300)
+    .option('--count <n>', `how many mutants (default: ${DEFAULT_COUNT}, or none with --planted)`, parseCount)
+    .option('--planted <file>', 'a list of regressions that someone chose')
     .option('--package <names...>', 'only in these packages, such as dsh-tool-fs')
     .option('--shard <i/n>', 'judge the i-th of n parts of the sample', parseShard)
     .option('--out <folder>', 'where the journal is kept; run again to go on', join(KIT_ROOT, '.mutate'))

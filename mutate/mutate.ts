@@ -3,8 +3,9 @@ import pLimit from 'p-limit'
 import { EnvironmentError } from '../files/errors.ts'
 import type { Runtime } from '../kit/runtimes/runtime.ts'
 import { Copy } from './copy.ts'
-import { sift, type Trial } from './hunt.ts'
+import { type Hunt, sift } from './hunt.ts'
 import type { Journal } from './journal.ts'
+import { Odds } from './odds.ts'
 import type { Probe } from './probes.ts'
 import { mutantsIn, observe, ownFiles, reaches, reachOf } from './reach.ts'
 import type { Mutant } from './sample.ts'
@@ -19,10 +20,9 @@ export interface Plan {
 
 /** More than cores, since a mutant that hangs DSH only waits. */
 const WORKERS = Math.min(availableParallelism() * 2, 12)
-/** How many places on each side of a mutant count as its neighbourhood. */
-const NEARBY = 60
+const RUNS_TO_A_LINE = 50
 /** Where many of them will fail, a larger group only adds halvings, and leaves the other workers idle. */
-const GROUP_SIZE = 8
+const GROUP_SIZE = 16
 
 /** Every change that can be made to the files that the stock profiles load. */
 export async function allMutants({ runtime, journal, boots }: Plan): Promise<Mutant[]> {
@@ -46,39 +46,41 @@ export async function judge(plan: Plan, all: Mutant[], sample: Mutant[]): Promis
   const open = (): Mutant[] => sample.filter((mutant) => !journal.verdictOn(mutant))
   if (open().length === 0) return
   await mapReach(plan, all)
-  const isReached = (probe: Probe, mutant: Mutant): boolean => reaches(journal.reachOf(probe) as Buffer, mutant)
-  const reachedBy = (probe: Probe): Mutant[] => sample.filter((mutant) => isReached(probe, mutant))
+  // Where a planted change takes effect is not known, so it meets every scene.
+  const meets = (probe: Probe, { kind, place = 0 }: Mutant): boolean =>
+    journal.isUsable(probe) && (kind === 'planted' || reaches(journal.reachOf(probe) as Buffer, place))
+  const metBy = (probe: Probe): Mutant[] => sample.filter((mutant) => meets(probe, mutant))
+  const odds = new Odds(journal, scenes)
 
   const limit = pLimit(WORKERS)
   const idle = await Promise.all(Array.from({ length: WORKERS }, () => Copy.of(runtime)))
   const copies = [...idle]
-  const trial: Trial = async (probe, mutants) => {
-    const copy = idle.pop() as Copy
-    return copy.run(probe, mutants).finally(() => idle.push(copy))
-  }
+  let runs = 0
+  const huntFor = (verdict: Hunt['verdict']): Hunt => ({
+    journal,
+    verdict,
+    rank: (...args) => odds.rank(...args),
+    async trial(probe, mutants) {
+      if (++runs % RUNS_TO_A_LINE === 0) tell(`${open().length} mutants open after ${runs} runs; at ${probe.name}`)
+      const copy = idle.pop() as Copy
+      return copy.run(probe, mutants).finally(() => idle.push(copy))
+    },
+  })
   try {
     for (const probe of boots) {
       tell(`${open().length} mutants open; booting ${probe.name}`)
-      await limit.map(inGroups(reachedBy(probe)), (group) => sift(journal, trial, probe, group, 'stops the boot'))
+      await limit.map(inGroups(metBy(probe)), (group) => sift(huntFor('stops the boot'), probe, group))
     }
+    for (const mutant of open())
+      if (!scenes.some((probe) => meets(probe, mutant))) journal.noteVerdict(mutant, 'not reached')
 
-    // Halving a failure takes many runs, so each scene first meets the few mutants that it is likeliest to catch.
-    const byNearest = Map.groupBy(open(), (mutant) => {
-      const neighbours = all.slice(Math.max(0, mutant.index - NEARBY), mutant.index + NEARBY)
-      return scenes
-        .filter((probe) => isReached(probe, mutant))
-        .map((probe) => ({ probe, score: neighbours.filter((other) => isReached(probe, other)).length }))
-        .toSorted((a, b) => b.score - a.score)[0]?.probe
-    })
-    for (const mutant of byNearest.get(undefined) ?? []) journal.noteVerdict(mutant, 'not reached')
+    // Tracing a failure takes many runs, so each scene first meets the few mutants that it is likeliest to catch.
+    const likeliest = Map.groupBy(open(), (mutant) => odds.likeliestScene(mutant))
     const rounds = [
-      ...scenes.flatMap((probe) => inGroups(byNearest.get(probe) ?? []).map((group) => ({ probe, group }))),
-      ...scenes.map((probe) => ({ probe, group: reachedBy(probe) })),
+      ...scenes.flatMap((probe) => inGroups(likeliest.get(probe) ?? []).map((group) => ({ probe, group }))),
+      ...scenes.map((probe) => ({ probe, group: metBy(probe) })),
     ]
-    await limit.map(rounds, ({ probe, group }, at) => {
-      if (at % 25 === 0) tell(`${open().length} mutants open; round ${at + 1} of ${rounds.length}`)
-      return sift(journal, trial, probe, group, 'caught')
-    })
+    await limit.map(rounds, ({ probe, group }) => sift(huntFor('caught'), probe, group))
     for (const mutant of open()) journal.noteVerdict(mutant, 'survived')
   } finally {
     for (const copy of copies) copy.remove()

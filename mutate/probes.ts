@@ -12,11 +12,21 @@ import { type Contract, sceneOf } from '../verify/contract.ts'
 
 export interface Probe {
   name: string
-  /** Runs on the default runtime. It says what failed, or gives `undefined`. */
-  run(): Promise<string | undefined>
-  /** A quicker probe that looks for this failure, or a part of it. */
-  narrowedTo?: (failure: string) => Probe
+  /** Where upstream states its claims. */
+  sources: string[]
+  /** Runs on the default runtime. */
+  run(): Promise<Failure[]>
 }
+
+export interface Failure {
+  /** A contract's id, or what is wrong with a boot. */
+  what: string
+  /** The quickest probe that looks for it. */
+  probe: Probe
+}
+
+/** A scene is played in parts of at most this many contracts, so that a failure is cheap to follow up. */
+const PART_SIZE = 15
 
 const STOCK_BOOTS: Record<string, { needs: Capability[]; turn(dsh: Dsh): Promise<Pick<Run, 'rows' | 'boot'>> }> = {
   headless: { needs: ['headless'], turn: (dsh) => dsh.headless('Say hi.') },
@@ -46,41 +56,48 @@ async function supported<Item>(
 /** A boot fails if it leaves a row out, or if its first turn does not get as far as the model. */
 export async function bootProbes(runtime: Runtime): Promise<Probe[]> {
   const boots = await supported(runtime, Object.entries(STOCK_BOOTS), ([, { needs }]) => needs)
-  return boots.map(([profile, { turn }]) => ({
-    name: `the profile ${profile}`,
-    async run() {
-      await using dsh = await openDsh({ model: () => 'Hi.' })
-      const ended = await turn(dsh).catch(messageOf)
-      const [leftOut] = typeof ended === 'string' ? [] : await rowsToBlame(dsh.instance.runtime, ended)
-      if (leftOut) return `the profile ${profile} leaves out ${leftOut.id}`
-      return dsh.model.requests.length > 0 ? undefined : `the profile ${profile} does not reach the model`
-    },
-  }))
+  return boots.map(([profile, { turn }]) => {
+    const name = `the profile ${profile}`
+    const probe: Probe = {
+      name,
+      sources: [],
+      async run() {
+        await using dsh = await openDsh({ model: () => 'Hi.' })
+        const ended = await turn(dsh).catch(messageOf)
+        const [leftOut] = typeof ended === 'string' ? [] : await rowsToBlame(dsh.instance.runtime, ended)
+        if (leftOut) return [{ what: `${name} leaves out ${leftOut.id}`, probe }]
+        return dsh.model.requests.length > 0 ? [] : [{ what: `${name} does not reach the model`, probe }]
+      },
+    }
+    return probe
+  })
 }
 
-/** One for each scene, named after its first contract. A failure is the ids of contracts, with spaces between. */
+/** One for each part of a scene, named after its first contract. */
 export async function sceneProbes(runtime: Runtime, contracts: Contract[]): Promise<Probe[]> {
   const scenes = Map.groupBy(await supported(runtime, contracts, ({ needs = [] }) => needs), sceneOf)
-  return [...scenes.values()].map((peers) => probeOf((peers[0] as Contract).id, peers))
+  return [...scenes.values()].flatMap((peers) => {
+    const count = Math.ceil(peers.length / PART_SIZE)
+    const parts = Map.groupBy(peers, (_contract, at) => Math.floor((at * count) / peers.length))
+    return [...parts.values()].map((part) => probeOf((part[0] as Contract).id, part))
+  })
 }
 
 function probeOf(name: string, peers: Contract[]): Probe {
-  // One run of a long scene often shows several mutants, so all of its failures are followed up before the next.
-  function narrowedTo(failure: string): Probe {
-    const failing = peers.filter(({ id }) => failure.split(' ').includes(id))
-    const fewer = failing.length < peers.length ? failing : failing.slice(0, 1)
-    return probeOf(`${fewer.map(({ id }) => id).join(' ')} alone`, fewer)
-  }
-  return {
+  const probe: Probe = {
     name,
-    narrowedTo: peers.length > 1 ? narrowedTo : undefined,
+    sources: peers.flatMap(({ source }) => source ?? []),
     async run() {
       const line = await lineOf(await resolveRuntime())
       const sceneRuns: SceneRuns = new Map()
-      const failing: string[] = []
-      for (const contract of peers)
-        if (!passed(await attempt(line, contract, { sceneRuns, peers }))) failing.push(contract.id)
-      return failing.join(' ') || undefined
+      const failures: Failure[] = []
+      for (const contract of peers) {
+        if (passed(await attempt(line, contract, { sceneRuns, peers }))) continue
+        const { id } = contract
+        failures.push({ what: id, probe: peers.length > 1 ? probeOf(`${id} alone`, [contract]) : probe })
+      }
+      return failures
     },
   }
+  return probe
 }

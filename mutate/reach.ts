@@ -14,8 +14,8 @@ import type { Mutant } from './sample.ts'
 export async function observe(runtime: Runtime, probe: Probe): Promise<{ failure?: string; ran: FileRun[] }> {
   const notes = tempFolder('reach')
   try {
-    const failure = await withDefaults({ runtime: runtime.location, functionsFolder: notes.path }, probe.run)
-    return { failure, ran: [...readFileRuns(notes.path)] }
+    const [failure] = await withDefaults({ runtime: runtime.location, functionsFolder: notes.path }, probe.run)
+    return { failure: failure?.what, ran: [...readFileRuns(notes.path)] }
   } finally {
     notes.remove()
   }
@@ -24,23 +24,25 @@ export async function observe(runtime: Runtime, probe: Probe): Promise<{ failure
 /** Those of the ES modules that belong to a package that DSH ships, from the runtime's root. */
 export function ownFiles(runtime: Runtime, ran: FileRun[]): string[] {
   return [...new Set(ran.map(([path]) => path))]
-    .filter((path) => path.startsWith(runtime.root) && path.endsWith('.js') && runtime.shipped.has(ownerOf(path)))
+    .filter(
+      (path) => path.startsWith(runtime.root) && path.endsWith('.js') && runtime.shipped.has(ownerOf(dirname(path))),
+    )
     .map((path) => relative(runtime.root, path))
     .toSorted()
 }
 
-function ownerOf(path: string): string {
-  return packageOf(dirname(path))?.manifest.name ?? ''
+export function ownerOf(folder: string): string {
+  return packageOf(folder)?.manifest.name ?? ''
 }
 
 export function mutantsIn({ root }: Runtime, files: string[]): Mutant[] {
   return files
     .flatMap((file) => {
       const path = join(root, file)
-      const owner = ownerOf(path)
+      const owner = ownerOf(dirname(path))
       return changesIn(path, readFileSync(path, 'utf8')).map((change) => ({ ...change, package: owner, file }))
     })
-    .map((mutant, index) => ({ ...mutant, index }))
+    .map((mutant, place) => ({ ...mutant, id: String(place), place }))
 }
 
 /** One bit for each of `all`. */
@@ -52,11 +54,11 @@ export function reachOf({ root }: Runtime, all: Mutant[], ran: FileRun[]): Buffe
     const hasRun = new Uint8Array((mutants.at(-1)?.start ?? 0) + 1)
     // Outer ranges come first, so the innermost has the last word.
     for (const [start, end, count] of functions.flat()) hasRun.fill(count > 0 ? 1 : 0, start, end)
-    for (const { start, index } of mutants) if (hasRun[start]) bits[index >> 3]! |= 1 << (index & 7)
+    for (const { start, place = 0 } of mutants) if (hasRun[start]) bits[place >> 3]! |= 1 << (place & 7)
   }
   return bits
 }
 
-export function reaches(bits: Buffer, { index }: Mutant): boolean {
-  return Boolean((bits[index >> 3] ?? 0) & (1 << (index & 7)))
+export function reaches(bits: Buffer, place: number): boolean {
+  return Boolean((bits[place >> 3] ?? 0) & (1 << (place & 7)))
 }

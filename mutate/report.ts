@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { oneLine } from '../files/text.ts'
+import { byCodeUnit, oneLine } from '../files/text.ts'
 import { code, table } from '../kit/report/markdown/escape.ts'
 import { SCOPE } from '../kit/runtimes/packages.ts'
 import type { Runtime } from '../kit/runtimes/runtime.ts'
@@ -35,12 +35,12 @@ export function scoreOf(journal: Journal, sample: Mutant[]): string {
 export function listOf({ root }: Runtime, journal: Journal, sample: Mutant[]): string {
   const short = (text: string): string => oneLine(text).slice(0, SHOWN_CHARACTERS)
   return sample
-    .toSorted((a, b) => a.index - b.index)
+    .toSorted((a, b) => byCodeUnit(a.file, b.file) || a.start - b.start)
     .map((mutant) => {
-      const { file, line, kind, start, end, to } = mutant
+      const { file, line, kind, start, end, to, effect = '' } = mutant
       const { verdict = 'open', by } = journal.verdictOn(mutant) ?? {}
       const from = readFileSync(join(root, file), 'utf8').slice(start, end)
-      return [verdict, `${file}:${line}`, kind, `${short(from)} => ${short(to)}`, by ?? ''].join('\t')
+      return [verdict, `${file}:${line}`, kind, `${short(from)} => ${short(to)}`, by ?? '', oneLine(effect)].join('\t')
     })
     .join('\n')
 }

@@ -2,8 +2,12 @@ import { hash } from 'node:crypto'
 import { type Change, overlap } from './changes.ts'
 
 export interface Mutant extends Change {
-  /** Its place in the list of all changes that can be made to the runtime. */
-  index: number
+  /** Its name in a journal. */
+  id: string
+  /** Its place in the list of all changes that can be made to the runtime. A planted one has the nearest in its file. */
+  place: number | undefined
+  /** Of a planted one: what a user would see. */
+  effect?: string
   package: string
   /** From the runtime's root. */
   file: string
@@ -13,16 +17,22 @@ export interface Mutant extends Change {
  * A package's share grows with the square root of its size, so the few large ones do not take the whole sample.
  * Whether the code ever runs plays no part. A larger sample of one seed starts with the smaller one.
  */
-export function sampleOf(all: Mutant[], seed: string, count: number): Mutant[] {
+export function sampleOf(
+  all: Mutant[],
+  seed: string,
+  count: number,
+  isFree: (mutant: Mutant) => boolean = () => true,
+): Mutant[] {
   const byPackage = Map.groupBy(all, (mutant) => mutant.package)
   const drawn = all.map((mutant) => {
-    const chance = (hash('sha256', `${seed} ${mutant.index}`, 'buffer').readUInt32BE() + 1) / 2 ** 32
+    const chance = (hash('sha256', `${seed} ${mutant.id}`, 'buffer').readUInt32BE() + 1) / 2 ** 32
     return { mutant, turn: -Math.log(chance) * Math.sqrt(byPackage.get(mutant.package)?.length ?? 1) }
   })
   const sample: Mutant[] = []
   for (const { mutant } of drawn.toSorted((a, b) => a.turn - b.turn)) {
     if (sample.length === count) break
-    if (!sample.some((other) => other.file === mutant.file && overlap(other, mutant))) sample.push(mutant)
+    if (isFree(mutant) && !sample.some((other) => other.file === mutant.file && overlap(other, mutant)))
+      sample.push(mutant)
   }
   return sample
 }

@@ -31,7 +31,12 @@ test.for([
 
 test('any sample of mutants, applied at once, is still JavaScript', async () => {
   const text = readFileSync(join(CHECKOUT, 'launcher/modern-node.js'), 'utf8')
-  const all = changesIn('a.js', text).map((change, index) => ({ ...change, index, package: 'a', file: 'a.js' }))
+  const all = changesIn('a.js', text).map((change, index) => ({
+    ...change,
+    id: String(index),
+    package: 'a',
+    file: 'a.js',
+  }))
   const stillParses = fc.property(fc.string(), fc.integer({ min: 1, max: 30 }), (seed, count) => {
     const mutated = changed(text, sampleOf(all, seed, count))
     expect(mutated).not.toBe(text)
@@ -43,7 +48,7 @@ test('any sample of mutants, applied at once, is still JavaScript', async () => 
 test('a seed fixes the sample, and a package a hundred times the size gets about ten times the share', () => {
   const all = Array.from({ length: 40_400 }, (_, index) => {
     const name = index < 400 ? 'small' : 'large'
-    return { index, package: name, file: name, start: index, end: index + 1 }
+    return { id: String(index), package: name, file: name, start: index, end: index + 1 }
   })
   const sample = sampleOf(all, 'a', 550)
   expect(sampleOf(all, 'a', 20)).toEqual(sample.slice(0, 20))

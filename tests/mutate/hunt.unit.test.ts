@@ -5,84 +5,84 @@ import { sift } from '../../mutate/hunt.ts'
 import { Journal } from '../../mutate/journal.ts'
 import { scratch } from '../support/cli.ts'
 
-const probe = { name: 'area/claim' }
-const mutants = Array.from({ length: 20 }, (_, index) => ({ index }))
-const caughtIn = (journal) => mutants.filter((mutant) => journal.verdictOn(mutant)).map(({ index }) => index)
-const failingWith = (isFatal) => async (_probe, planted) =>
-  isFatal(planted.map(({ index }) => index)) ? 'area/claim' : undefined
+const scene = { name: 'scene' }
+const mutants = Array.from({ length: 20 }, (_, at) => ({ id: String(at) }))
+const caughtIn = (journal) => mutants.filter((mutant) => journal.verdictOn(mutant)).map(({ id }) => Number(id))
 
-test('exactly the mutants that fail a scene alone are caught', async () => {
-  const findsThem = fc.asyncProperty(fc.subarray([...mutants.keys()]), async (fatal) => {
-    using folder = scratch()
-    const journal = new Journal(folder.path, 'a')
-    await sift(
-      journal,
-      failingWith((planted) => planted.some((index) => fatal.includes(index))),
-      probe,
-      mutants,
-      'caught',
-    )
-    expect(caughtIn(journal)).toEqual(fatal)
-  })
+/** `failing` gets the numbers of the mutants and the probe's name, and gives the ids of the contracts that fail. */
+function huntWith(journal, failing, rank = (_probe, _failure, suspects) => suspects) {
+  const runs = []
+  async function trial(probe, planted) {
+    const numbers = planted.map(({ id }) => Number(id))
+    runs.push([probe.name, numbers])
+    const ids = failing(numbers, probe.name).filter((id) => probe === scene || id === probe.name)
+    return ids.map((what) => ({ what, probe: probe === scene ? { name: what } : probe }))
+  }
+  return { journal, verdict: 'caught', trial, rank, runs }
+}
+
+test('exactly the mutants that fail a contract alone are caught, in whatever order they are suspected', async () => {
+  const findsThem = fc.asyncProperty(
+    fc.subarray([...mutants.keys()]),
+    fc.shuffledSubarray(mutants, { minLength: mutants.length }),
+    async (fatal, order) => {
+      using folder = scratch()
+      const hunt = huntWith(
+        new Journal(folder.path, 'a'),
+        (planted) => [...new Set(planted.filter((at) => fatal.includes(at)).map((at) => `area/${at % 3}`))],
+        (_probe, _failure, suspects) => order.filter((mutant) => suspects.includes(mutant)),
+      )
+      await sift(hunt, scene, mutants)
+      expect(caughtIn(hunt.journal)).toEqual(fatal)
+      expect(mutants.filter((mutant) => hunt.journal.hasPassed(scene, mutant))).toHaveLength(20 - fatal.length)
+    },
+  )
   await fc.assert(findsThem, { seed: 1, numRuns: 30 })
 })
 
-test('a failure in a scene of many contracts is halved with the failing contract alone', async () => {
+test('a right guess costs one run of the failing contract', async () => {
   using folder = scratch()
-  const journal = new Journal(folder.path, 'a')
-  const scene = { name: 'whole', narrowedTo: (failure) => ({ name: failure }) }
-  const fatal = { 'area/a': 2, 'area/b': 17 }
-  let wholeRuns = 0
-  const trial = async ({ name }, planted) => {
-    if (name === 'whole') wholeRuns++
-    const ids = name === 'whole' ? Object.keys(fatal) : [name]
-    return ids.find((id) => planted.some(({ index }) => index === fatal[id]))
-  }
-  await sift(journal, trial, scene, mutants, 'caught')
-  expect([caughtIn(journal), wholeRuns]).toEqual([[2, 17], 3])
+  const hunt = huntWith(
+    new Journal(folder.path, 'a'),
+    (planted) => planted.filter((at) => at === 2 || at === 17).map((at) => `area/${at}`),
+    (_probe, { what }, suspects) => suspects.toSorted((a, b) => what.endsWith(`/${b.id}`) - what.endsWith(`/${a.id}`)),
+  )
+  await sift(hunt, scene, mutants)
+  expect(hunt.runs.map(([name, { length }]) => [name, length])).toEqual([
+    ['scene', 20],
+    ['area/2', 1],
+    ['area/17', 1],
+    ['scene', 18],
+  ])
+})
+
+test('a failure that shows only in the whole scene is traced there', async () => {
+  using folder = scratch()
+  const hunt = huntWith(new Journal(folder.path, 'a'), (planted, name) =>
+    name === 'scene' && planted.includes(5) ? ['area/claim'] : [],
+  )
+  await sift(hunt, scene, mutants)
+  expect(caughtIn(hunt.journal)).toEqual([5])
 })
 
 test('a failure that takes two mutants, or does not repeat, catches none', async () => {
   using folder = scratch()
   const journal = new Journal(folder.path, 'a')
-  await sift(
-    journal,
-    failingWith((planted) => planted.includes(0) && planted.includes(1)),
-    probe,
-    mutants.slice(0, 4),
-    'caught',
-  )
-  let runs = 0
-  await sift(
-    journal,
-    failingWith(() => ++runs === 1),
-    probe,
-    [mutants[9]],
-    'caught',
-  )
+  const together = huntWith(journal, (planted) => (planted.includes(0) && planted.includes(1) ? ['area/claim'] : []))
+  await sift(together, scene, mutants.slice(0, 4))
+  const once = huntWith(journal, () => (once.runs.length === 1 ? ['area/claim'] : []))
+  await sift(once, scene, [mutants[9]])
   expect(caughtIn(journal)).toEqual([])
-  expect(runs).toBe(2)
+  expect(journal.hasPassed(scene, mutants[9])).toBe(true)
 })
 
 test("a later run repeats nothing, with another shard's file and a line that was cut short", async () => {
-  using folder = scratch({ 'a.jsonl': '{"probe":"area/claim","passedWi' })
-  await sift(
-    new Journal(folder.path, 'a'),
-    failingWith((planted) => planted.includes(3)),
-    probe,
-    mutants.slice(0, 10),
-    'caught',
-  )
-  appendFileSync(folder.at('a.jsonl'), '\n{"mutant":4,"verd')
-  const later = new Journal(folder.path, 'b')
-  const tried = []
-  await sift(
-    later,
-    failingWith((planted) => void tried.push(planted)),
-    probe,
-    mutants.slice(0, 12),
-    'caught',
-  )
-  expect(tried).toEqual([[10, 11]])
-  expect(caughtIn(later)).toEqual([3])
+  using folder = scratch({ 'a.jsonl': '{"probe":"scene","passedWi' })
+  const first = huntWith(new Journal(folder.path, 'a'), (planted) => (planted.includes(3) ? ['area/claim'] : []))
+  await sift(first, scene, mutants.slice(0, 10))
+  appendFileSync(folder.at('a.jsonl'), '\n{"mutant":"4","verd')
+  const later = huntWith(new Journal(folder.path, 'b'), () => [])
+  await sift(later, scene, mutants.slice(0, 12))
+  expect(later.runs).toEqual([['scene', [10, 11]]])
+  expect(caughtIn(later.journal)).toEqual([3])
 })
