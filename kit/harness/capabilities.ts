@@ -95,6 +95,7 @@ const PROBES = {
   'image-normalizing': mentioned('normalizedImageMaxPixels', 'dsh-attachment-local'),
   'file-attachments': mentioned('saveFileStream', 'dsh-attachment-local'),
   proxy: packages('dsh-http-proxy'),
+  otel: packages('dsh-otel'),
   mcp: packages('dsh-mcp-client'),
   'mcp-resources': packages('dsh-mcp-resources'),
   'web-fetch': (runtime) => (findStockRow(runtime, 'web-fetch-http') ? 'native' : undefined),

@@ -17,7 +17,7 @@ const ROWS = [
   tunable('layered', { level: 2, window: { width: 80 } }),
   tunable('secretive', { passwords: { root: 'hush-base' } }),
   tunable('computed', { name: js("'comp' + 'uted'") }),
-  ...['busy', 'strict', 'pinned', 'imported', 'unsaved'].map((id) => tunable(id)),
+  ...['busy', 'strict', 'pinned', 'imported', 'unsaved', 'listed', 'stale'].map((id) => tunable(id)),
 ]
 
 export const settingsTrial = trialsOn({
