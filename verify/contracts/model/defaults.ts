@@ -1,14 +1,13 @@
 // Defaults that are too large or too slow to reach in a run, as each plugin's exported schema fills them in.
-import { notesOf } from '../../support/core/notes.ts'
 import { ADAPTER, type Data, type PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { adapterTrial, generalTrial } from './boot.ts'
+import { returned } from './probes.ts'
 
 const MIB = 1024 * 1024
 
 /** The value of an expression over a package's exports, which it calls `own`. */
-async function computed(desk: PluginDesk, name: string, expression: string): Promise<Data> {
-  await desk.plugin([], `note('computed', ${expression})`, `import * as own from '${name}'`)
-  return notesOf(desk.dsh)('computed').at(-1)
+function computed(desk: PluginDesk, name: string, expression: string): Promise<Data> {
+  return returned(desk, [], `return ${expression}`, `import * as own from '${name}'`)
 }
 
 export default [

@@ -1,19 +1,15 @@
 // What an adapter's plugin tells the `llm` service besides its replies: its routes, its settings and its models.
-import { notesOf } from '../../support/core/notes.ts'
 import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { adapterTrial as trial } from './boot.ts'
+import { returned } from './probes.ts'
 
 const source = 'packages/llm/llm/README.md'
 const HEAD = `
-  import { LlmAdapter } from '@deepseek-ai/dsh-llm'
-  class Mute extends LlmAdapter { async *stream() {} }
-  const code = async (work) => { try { await work(); return 'ok' } catch (error) { return error.code } }`
+import { LlmAdapter } from '@deepseek-ai/dsh-llm'
+class Mute extends LlmAdapter { async *stream() {} }`
 
-/** What this body returns in a plugin. `code(work)` gives `ok` or the error's code. */
-async function returned(desk: PluginDesk, body: string): Promise<Record<string, Data>> {
-  await desk.plugin(['llm'], `const { llm } = ctx\nnote('returned', await (async () => {${body}})())`, HEAD)
-  return notesOf(desk.dsh)<Record<string, Data>>('returned').at(-1) ?? {}
-}
+const withLlm = (desk: PluginDesk, body: string): Promise<Data> =>
+  returned(desk, ['llm'], `const { llm } = ctx\n${body}`, HEAD)
 
 export default [
   trial({
@@ -23,7 +19,7 @@ export default [
     source,
     given: { clashing: 'other' },
     act: (desk, { clashing }) =>
-      returned(
+      withLlm(
         desk,
         `const ids = () => llm.listProviders().map(({ id }) => id).filter((id) => id.length === 1).join('')
         llm.registerAdapter(['other'], new Mute())
@@ -57,7 +53,7 @@ export default [
     source,
     given: { clashing: 'a' },
     act: (desk, { clashing }) =>
-      returned(
+      withLlm(
         desk,
         `const entry = (provider, more) => ({ provider, displayName: 'Mine', settingsNs: 'mine', settingsPath: ['at'], ...more })
         const list = () => llm.listConfigurableProviders().filter(({ settingsNs }) => settingsNs === 'mine')
@@ -91,7 +87,7 @@ export default [
     source,
     given: { second: 'a' },
     act: (desk, { second }) =>
-      returned(
+      withLlm(
         desk,
         `const asked = []
         const discover = async (request) => {
