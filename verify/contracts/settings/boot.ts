@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs'
 import { js, patchText, type Row } from 'dsh-kit'
-import { insert, pluginRow } from '../../support/core/rows.ts'
+import { disable, insert, pluginRow } from '../../support/core/rows.ts'
 import { Desk } from '../../support/trials/desk.ts'
 import { INSIDE, inside } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
@@ -17,18 +17,20 @@ const ROWS = [
   tunable('layered', { level: 2, window: { width: 80 } }),
   tunable('secretive', { passwords: { root: 'hush-base' } }),
   tunable('computed', { name: js("'comp' + 'uted'") }),
-  ...['busy', 'strict', 'pinned', 'imported', 'unsaved', 'listed', 'stale'].map((id) => tunable(id)),
+  ...['busy', 'strict', 'pinned', 'imported', 'unsaved', 'listed', 'stale', 'mixed'].map((id) => tunable(id)),
 ]
 
 export const settingsTrial = trialsOn({
   setup: (line) => ({
     profile: 'bare',
     rows: ['commands', 'credentials', ...line.providersOf('settings')],
-    patches: [INSIDE],
+    patches: [INSIDE, disable('agent-default-model')],
     env: { FROM_SHELL: 'shell', BLANK: '' },
   }),
-  async start({ dsh }) {
-    dsh.home.write(PROFILE_PATCH, patchText(insert(...ROWS)))
+  async start({ dsh, line }) {
+    const { selection } = line.adapters[line.stockWire]
+    const defaultModel = { id: 'default-model', name: '@deepseek-ai/dsh-agent-default-model', config: selection }
+    dsh.home.write(PROFILE_PATCH, patchText(insert(...ROWS, defaultModel)))
     dsh.home.write('cordis.patch.yml', patchText([{ id: 'pinned', config: { name: 'pinned', level: 9 } }]))
     // Both files are as DSH 0.1 writes them.
     dsh.home.write('settings.yaml', 'gone:\n  level: 3\nimported:\n  level: 4\n')

@@ -9,6 +9,7 @@ const FIELDS = {
   window: z.object({ width: z.number(), height: z.number() }),
   passwords: z.dict(secret),
   servers: z.array(z.object({ host: z.string(), token: secret })),
+  logins: z.array(z.union([z.object({ host: z.string(), token: secret.default('quiet-default') }), z.string()])),
 }
 
 type Volatile = { get?(): unknown } | undefined
