@@ -133,6 +133,8 @@ const PROBES = {
   'workflow-threads': packages('dsh-workflow-worker-thread'),
   'subagent-reports': packages('dsh-tool-subagent-report'),
   'web-api-proxy': packages('dsh-host-apiproxy'),
+  ralph: (runtime) => (findStockRow(runtime, 'tool-ralph') ? 'native' : undefined),
+  'plugin-tools': mentioned('cordis_undefine', 'dsh-tool-cordis'),
   'public-url': mentioned('--public-url', 'dsh-web-app'),
   'preset-rows': packages('dsh-agent-preset-registry'),
   'plugin-metadata': mentioned('readPluginMeta', 'dsh-app-boot'),
