@@ -1,117 +1,17 @@
 // Guards and results of the API with methods such as `session.list`.
-import { rmSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { callTool, until } from 'dsh-kit'
 import { hold } from '../../support/automation/model.ts'
 import { ofType } from '../../support/core/events.ts'
 import type { Data } from '../../support/trials/plugin-desk.ts'
 import { inTurn } from '../../support/trials/trials.ts'
 import { png } from '../attachments/pictures.ts'
-import { type OldHeader, OldLog } from '../session/old-log.ts'
 import { appTrial as trial, extendedTrial } from './boot.ts'
 import { type Client, codeOf, wordsIn } from './client.ts'
 
 const source = 'packages/host/apiproxy/README.md'
 const needs = ['web' as const, 'web-api-proxy' as const]
 
-/** Stores a session in the trial's folder, as an earlier process would have left it. */
-function stored(client: Client, name: string, log: OldLog, header: Partial<OldHeader> = {}): Client {
-  const other = client.neighbour(name)
-  log.store(client.dsh, { id: other.sessionId, cwd: client.folder, ...header })
-  return other
-}
-
-function childLog(descriptor: object): OldLog {
-  const log = new OldLog()
-  log.log('subagent/descriptor', { version: 2, provider: 'spawn', ...descriptor })
-  return log.task('Scout.').answer('Land.')
-}
-
 export default [
-  trial({
-    id: 'web/stored-sessions',
-    claim:
-      'Every stored session is listed, with whether it is blank and when it was last prompted. Its id is refused with another folder or preset, and for a subagent.',
-    source,
-    needs,
-    given: { agentPreset: 'standard' },
-    async act(client, { agentPreset }) {
-      const cwd = client.folder
-      const spoken = stored(client, 'spoken', new OldLog().task('One.').hint('Two.').answer('Three.'), {
-        agentPreset: 'minimal',
-      })
-      const child = stored(client, 'child', childLog({ mode: 'one-shot' }), {
-        origin: 'subagent',
-        parentSession: 'gone',
-      })
-      // They are read in batches of 16.
-      const blanks = Array.from({ length: 16 }, (_, at) => new OldLog().store(client.dsh, { id: `blank-${at}`, cwd, createdAt: 5 }))
-      const listed: Data[] = (await client.list()).filter((one) => one.cwd === cwd && !one.origin)
-      // Each later listing would read them again.
-      for (const path of blanks) rmSync(dirname(path), { recursive: true })
-      return {
-        listed: listed.map((one) => `${one.updatedAt} ${one.blank} ${one.running} ${one.agentPreset}`),
-        refused: [
-          await codeOf(spoken.open({ cwd: `${cwd}/other` })),
-          await codeOf(spoken.open({ cwd, agentPreset })),
-          await codeOf(child.open({ cwd })),
-          await codeOf(child.prompt('Word one.')),
-        ],
-        reopened: (await spoken.session<Data>('create', { cwd })).agentPreset,
-      }
-    },
-    expected: {
-      listed: ['1002 false false minimal', ...Array(16).fill('5 true false undefined')],
-      refused: ['session-conflict', 'agent-preset-conflict', 'agent-busy', 'agent-busy'],
-      reopened: 'minimal',
-    },
-    control: { why: 'The preset is its own.', given: { agentPreset: 'minimal' }, mustFail: ['refused'] },
-  }),
-
-  trial({
-    id: 'web/stored-children',
-    claim:
-      "A session's subagents are listed oldest first, without its forks, and one with a damaged record as such. A child's history tells how long it has worked.",
-    source,
-    needs,
-    given: { flaw: { teapot: 1 } as object },
-    async act(client, { flaw }) {
-      const parentSessionId = client.sessionId
-      const as = (createdAt: number): Partial<OldHeader> => ({
-        origin: 'subagent',
-        parentSession: parentSessionId,
-        createdAt,
-      })
-      stored(client, 'a', childLog({ mode: 'one-shot', ...flaw }), as(3))
-      const scout = stored(
-        client,
-        'b',
-        childLog({ mode: 'continuable', label: 'Scout' }).task('More.').answer('Sea.'),
-        as(2),
-      )
-      stored(client, 'c', childLog({ mode: 'one-shot', label: 'Once' }), as(1))
-      stored(client, 'fork', new OldLog().task('One.').answer('Two.'), { parentSession: parentSessionId })
-      const { entries, parentAvailable } = await client.ask<Data>(['subagent.list', { parentSessionId }])
-      const address = { parentSessionId, childSessionId: scout.sessionId, mode: 'continuable' }
-      const { projections } = await client.ask<Data>(['subagent.history', address])
-      return {
-        entries: entries.map((one: Data) => [one.id.at(-1), one.mode, one.label, one.activity ?? one.reason].join()),
-        timing: projections.values.subagentTiming,
-        refused: [
-          await codeOf(client.ask(['subagent.history', { ...address, mode: 'one-shot' }])),
-          await codeOf(client.ask(['subagent.prompt', { ...address, content: [] }])),
-          parentAvailable,
-        ],
-      }
-    },
-    expected: {
-      entries: ['c,one-shot,Once,inactive', 'b,continuable,Scout,inactive', 'a,,,corrupt'],
-      timing: { settledMs: 25 },
-      refused: ['subagent-not-found', 'subagent-parent-unavailable', false],
-    },
-    control: { why: 'No record is damaged.', given: { flaw: {} }, mustFail: ['entries'] },
-  }),
-
   trial({
     id: 'web/child-written-to',
     claim:

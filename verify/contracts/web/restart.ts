@@ -145,12 +145,18 @@ export default [
         'settings.replace',
         'credentials.set',
         'credentials.unset',
+        'credentials.describe',
+        'settings.openDocument',
+        'llm.discoverModels',
+        'host.openPath',
+        ...['read', 'copy', 'openDocument', 'remove'].map((method) => `agentPreset.${method}`),
+        'host.pickDirectory',
       ]
       check('address').equal(new URL(url).hostname, '127.0.0.1')
       check('hosts').equal(await Promise.all(hosts.map((host) => statusAt(url, { host }))), [passed, passed, 403, 403])
       check('guarded').equal(
         await Promise.all(guarded.map((method) => statusAt(url, { host: 'any.invalid', method }))),
-        Array(6).fill(line.pick({ '0.2': 401, '0.1': 403 })),
+        guarded.map(() => line.pick({ '0.2': 401, '0.1': 403 })),
       )
     },
     control: { why: 'Another name is trusted.', given: { trusted: ['other.invalid'] }, mustFail: ['hosts'] },
