@@ -183,13 +183,14 @@ export default [
 
   trial({
     id: 'model/title-does-not-think',
-    claim: "A request for a session's title has thinking off, whatever the adapter's effort.",
+    claim: "On the chat wire a request for a session's title has thinking off, whatever the adapter's effort.",
     source,
+    needs,
     given: { purpose: 'session-title' },
     async act(desk, { purpose }) {
       await desk.adapter({ reasoningEffort: 'max' })
       const { params } = (await desk.generate({ purpose })).request ?? {}
-      return { sent: [params?.thinking, params?.reasoning_effort ?? params?.output_config] }
+      return { sent: [params?.thinking, params?.reasoning_effort] }
     },
     expected: { sent: [{ type: 'disabled' }, undefined] },
     control: { why: 'The request is for a summary.', given: { purpose: 'compaction' }, mustFail: ['sent'] },
