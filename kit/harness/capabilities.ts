@@ -158,7 +158,6 @@ const PROBES = {
   'spill-cleanup': mentioned('cleanupPeriodDays', 'dsh-spill-local'),
   'credential-records': mentioned('modifyRecord', 'dsh-credentials-local'),
   'config-editor': packages('dsh-config-editor'),
-  'settings-file': packages('dsh-settings-file'),
   'persistent-shell': packages('dsh-tool-bash-persistent', 'dsh-terminal', 'dsh-terminal-bash'),
   'str-replace-editor': packages('dsh-tool-str-replace-editor'),
   sandbox,
