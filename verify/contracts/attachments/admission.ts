@@ -1,12 +1,13 @@
-import { readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { deflateSync } from 'node:zlib'
 import { modeOf } from '../../support/core/modes.ts'
 import { codeOf } from '../../support/core/outcomes.ts'
 import type { Data } from '../../support/trials/plugin-desk.ts'
 import { inTurn } from '../../support/trials/trials.ts'
 import { returned } from '../model/probes.ts'
-import { filesIn, ownStore } from './disk.ts'
-import { imageTrial as trial, png, save } from './pictures.ts'
+import { filesIn, objectOf, ownStore } from './disk.ts'
+import { chunk, imageTrial as trial, png, save } from './pictures.ts'
 
 const source = 'packages/attachment/attachment-local/README.md'
 
@@ -115,5 +116,33 @@ export default [
       empty: Array(3).fill('INVALID_ATTACHMENT_REF'),
     },
     control: { why: 'The kept copy fits.', given: { planted: 6 }, mustFail: ['replaced'] },
+  }),
+
+  trial({
+    id: 'attachments/odd-pngs',
+    claim:
+      'A PNG with a comment, with 16 bits or in shades of grey is recoded before it is stored, and the comment is lost.',
+    source,
+    needs: ['image-normalizing'],
+    given: { depth: 16 },
+    async act(desk, { depth }) {
+      await ownStore(desk)
+      const dot = (bits: number, colours: 1 | 3, ...more: Buffer[]): Buffer =>
+        Buffer.concat([
+          png(1, 1).subarray(0, 8),
+          chunk('IHDR', Buffer.from([0, 0, 0, 1, 0, 0, 0, 1, bits, colours - 1, 0, 0, 0])),
+          ...more,
+          chunk('IDAT', deflateSync(Buffer.alloc(1 + (colours * bits) / 8))),
+          chunk('IEND', Buffer.alloc(0)),
+        ])
+      const commented = dot(8, 3, chunk('tEXt', Buffer.from('Author\0PRIVATE')))
+      const refs = await inTurn([commented, dot(depth, 3), dot(8, 1), dot(8, 3)], (data) => save(desk, data))
+      return {
+        types: refs.map(({ mediaType }) => mediaType),
+        comment: readFileSync(objectOf(desk, refs[0] ?? {})).includes('PRIVATE'),
+      }
+    },
+    expected: { types: [...Array(3).fill('image/jpeg'), 'image/png'], comment: false },
+    control: { why: 'One has 8 bits.', given: { depth: 8 }, mustFail: ['types'] },
   }),
 ]

@@ -1,5 +1,6 @@
 import { historyText } from '../../support/core/sessions.ts'
 import { userMessage } from '../../support/trials/plugin-desk.ts'
+import { call } from '../../support/trials/desk.ts'
 import { failure } from '../../support/trials/loopback.ts'
 import { inTurn } from '../../support/trials/trials.ts'
 import { imageBlock, imageTrial as trial, png, STORE } from './pictures.ts'
@@ -57,5 +58,33 @@ export default [
     },
     expected: { outcome: 'success', widths: ['2'] },
     control: { why: 'Both images fit.', given: { maxImagesPerRequest: 2 }, mustFail: ['widths'] },
+  }),
+
+  trial({
+    id: 'attachments/read-images-dropped',
+    claim:
+      "An image in a tool's result gives way like any other, to a note with its path, and is then counted as that note.",
+    source,
+    needs: ['image-normalizing'],
+    given: { maxImagesPerRequest: 1 },
+    async act(desk, limit) {
+      for (const name of [STORE, 'dsh-compaction-image-offload']) await desk.mount(name)
+      await desk.adapter({ ...limit, imageOffloadCountQuantum: 1 })
+      desk.write({ 'a.png': png(1, 1), 'b.png': png(2, 1) })
+      const { requests, final } = await desk.play(
+        ['a.png', 'b.png'].map((file_path) => call('read_image', { file_path })),
+      )
+      const results = requests.at(-1)?.messages.filter(({ role }) => role === 'tool') ?? []
+      const { nodes } = await desk.ask('tokenMeter.measure', desk.session)
+      return {
+        told: [final, ...results.map(({ text }) => text.match(/image omitted|request preview|attachments\/v1/g))],
+        'counted-less': nodes.at(-2).tokens - nodes.at(-4).tokens > 150,
+      }
+    },
+    expected: {
+      told: ['Done.', ['image omitted', 'attachments/v1'], ['request preview', 'attachments/v1']],
+      'counted-less': true,
+    },
+    control: { why: 'Both images fit.', given: { maxImagesPerRequest: 2 }, mustFail: ['told', 'counted-less'] },
   }),
 ]

@@ -18,7 +18,7 @@ export const PHOTO: Buffer = Buffer.from(
   'base64',
 )
 
-function chunk(type: string, data: Buffer): Buffer {
+export function chunk(type: string, data: Buffer): Buffer {
   const framed = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)])
   framed.writeUInt32BE(data.length)
   framed.writeUInt32BE(crc32(framed.subarray(4, -4)), framed.length - 4)

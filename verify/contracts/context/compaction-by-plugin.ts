@@ -1,4 +1,5 @@
 import { ofType } from '../../support/core/events.ts'
+import { inTurn } from '../../support/trials/trials.ts'
 import { loading, returned } from '../model/probes.ts'
 import { historyTrial as trial, ofTokens } from './boot.ts'
 import { afterFilling, compacting, compactWith, kinds, marks } from './histories.ts'
@@ -112,5 +113,30 @@ export default [
     },
     expected: (line) => ({ totals: line.pick({ '0.2': [3100, 24], '0.1': [100, 4] }) }),
     control: { why: 'The retry costs more.', given: { inputTokens: 101 }, mustFail: ['totals'] },
+  }),
+
+  trial({
+    id: 'context/measure-after-change',
+    claim: "The provider's count is used only for the model that gave it: for another, the session is estimated anew.",
+    source: 'packages/llm/token-meter/README.md',
+    given: { change: { model: 'other' } as object },
+    async act(desk, { change }) {
+      await desk.open()
+      const empty = await desk.ask('tokenMeter.measure', desk.session)
+      const { events } = await desk.run('One.', [{ text: 'Done.', usage: { inputTokens: 9000, outputTokens: 1 } }])
+      const { header } = ofType(events, 'request/header')[0]?.data ?? {}
+      const measures = await inTurn([header, { ...header, config: { ...header.config, ...change } }], (asked) =>
+        desk.ask('tokenMeter.measure', desk.session, asked),
+      )
+      return { measures: [empty, ...measures].map(({ baseline, totalTokens }) => [baseline.kind, totalTokens >= 9000]) }
+    },
+    expected: {
+      measures: [
+        ['none', false],
+        ['usage', true],
+        ['estimated', false],
+      ],
+    },
+    control: { why: 'The model is the same.', given: { change: {} }, mustFail: ['measures'] },
   }),
 ]

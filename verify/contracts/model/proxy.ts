@@ -134,4 +134,27 @@ export default [
     },
     control: { why: 'The variable has another name.', given: { variable: 'OTHER_PROXY' }, mustFail: ['route'] },
   }),
+
+  trial({
+    id: 'model/proxy-for-children',
+    claim:
+      "A child process gets the user's own proxy variables as they were. Node is not told to use them if one is a SOCKS proxy.",
+    source,
+    needs: ['proxy'],
+    given: { scheme: 'socks5' },
+    async act(desk, { scheme }) {
+      const env = { HTTP_PROXY: A, HTTPS_PROXY: `${scheme}://b.invalid`, NO_PROXY: 'port.test:8080,dot.test.' }
+      await desk.plugin(
+        [],
+        `const env = ${JSON.stringify(env)}
+        Object.assign(process.env, env)
+        ctx.effect(() => () => Object.keys(env).forEach((name) => delete process.env[name]))`,
+      )
+      const urls = ['http://port.test:8080', 'http://port.test:8081', 'http://dot.test', 'http://a.dot.test.']
+      const { routes, child } = await routed(desk, env, urls)
+      return { routes, child: [child.HTTP_PROXY, child.http_proxy, child.HTTPS_PROXY, child.NODE_USE_ENV_PROXY] }
+    },
+    expected: { routes: ['direct', A, 'direct', 'direct'], child: [A, undefined, 'socks5://b.invalid', undefined] },
+    control: { why: 'Both are HTTP proxies.', given: { scheme: 'http' }, mustFail: ['child'] },
+  }),
 ]

@@ -106,4 +106,32 @@ export default [
       mustFail: ['loaded'],
     },
   }),
+
+  trial({
+    id: 'session/title-request-logged',
+    claim:
+      'The model is asked for a title of five words or ten CJK characters. The request is logged, and the title names its model.',
+    source,
+    needs: ['model-titles'],
+    given: { config: {} },
+    async act(desk, { config }) {
+      await desk.run('First words.')
+      await desk.mount(TITLER, { provider: desk.route.provider, model: 'cheap', ...config })
+      await desk.plugin(
+        [],
+        `ctx.on('session/event', ({ id }, { type, data }) => void (type === 'session/title-llm-request' && note(id, data)))`,
+      )
+      desk.dsh.model.script({ replies: ['Done.'], side: { title: ({ system }) => `${system.match(/\d+/g)}` } })
+      const { title, source: from } = await desk.ask('sessionTitle.refresh', desk.session)
+      return {
+        targets: title,
+        model: from.model.model,
+        logged: desk
+          .noted<Data>()
+          .map(({ route, messages }) => [route.model, JSON.stringify(messages).includes('First')]),
+      }
+    },
+    expected: { targets: '5,10', model: 'cheap', logged: [['cheap', true]] },
+    control: { why: 'Fewer words are asked for.', given: { config: { targetWords: 3 } }, mustFail: ['targets'] },
+  }),
 ]

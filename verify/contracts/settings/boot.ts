@@ -24,13 +24,17 @@ export const settingsTrial = trialsOn({
   setup: (line) => ({
     profile: 'bare',
     rows: ['commands', 'credentials', ...line.providersOf('settings')],
-    patches: [INSIDE, disable('agent-default-model')],
+    patches: [INSIDE, disable('agent-default-model', 'llm-deepseek')],
     env: { FROM_SHELL: 'shell', BLANK: '' },
   }),
   async start({ dsh, line }) {
-    const { selection } = line.adapters[line.stockWire]
-    const defaultModel = { id: 'default-model', name: '@deepseek-ai/dsh-agent-default-model', config: selection }
-    dsh.home.write(PROFILE_PATCH, patchText(insert(...ROWS, defaultModel)))
+    const stock = line.adapters[line.stockWire]
+    const models = [
+      { id: 'default-model', name: '@deepseek-ai/dsh-agent-default-model', config: stock.selection },
+      { id: 'stock-adapter', name: stock.package, config: { baseURL: dsh.model.url } },
+      { id: 'general-adapter', name: '@deepseek-ai/dsh-llm-pi-ai' },
+    ]
+    dsh.home.write(PROFILE_PATCH, patchText(insert(...ROWS, ...models)))
     dsh.home.write('cordis.patch.yml', patchText([{ id: 'pinned', config: { name: 'pinned', level: 9 } }]))
     // Both files are as DSH 0.1 writes them.
     dsh.home.write('settings.yaml', 'gone:\n  level: 3\nimported:\n  level: 4\n')

@@ -139,4 +139,31 @@ export default [
     },
     control: { why: 'The names are exempt.', given: { no_proxy: 'invalid' }, mustFail: ['asked'] },
   }),
+
+  trial({
+    id: 'web/fetch-redirect-targets',
+    claim:
+      'A redirect on the same port is not followed to another host name or scheme, or to an address with a password.',
+    needs: ['web-fetch'],
+    given: { host: 'localhost' },
+    async act(desk, { host }) {
+      using farEnd = await FarEnd.start()
+      const { origin } = farEnd
+      const targets = [
+        origin.replace('127.0.0.1', host),
+        origin.replace('http', 'https'),
+        origin.replace('//', '//a:b@'),
+      ]
+      farEnd.answer((response, { path }) =>
+        path === '/'
+          ? response.writeHead(200, { 'content-type': 'text/plain' }).end()
+          : response.writeHead(302, { location: targets[Number(path.slice(1))] }).end(),
+      )
+      return {
+        codes: await fetching(desk, `return Promise.all([0, 1, 2].map((n) => code(() => get('${origin}/' + n, {}))))`),
+      }
+    },
+    expected: { codes: ['WEB_REDIRECT_BLOCKED', 'WEB_REDIRECT_BLOCKED', 'WEB_BLOCKED_URL'] },
+    control: { why: 'The host stays.', given: { host: '127.0.0.1' }, mustFail: ['codes'] },
+  }),
 ]

@@ -147,4 +147,35 @@ export default [
     },
     control: { why: 'The date is sound.', given: { date: 'May' }, mustFail: ['flawed'] },
   }),
+
+  trial({
+    id: 'web/provider-from-environment',
+    claim:
+      '`DSH_WEB_SEARCH_PROVIDER` and `DSH_WEB_FETCH_PROVIDER` choose the providers unless the config does. One that has left is missing.',
+    given: { chosen: 'b' },
+    async act(desk, { chosen }) {
+      await desk.plugin(
+        [],
+        `Object.assign(process.env, { DSH_WEB_SEARCH_PROVIDER: '${chosen}', DSH_WEB_FETCH_PROVIDER: 'c' })
+        ctx.effect(() => () => { delete process.env.DSH_WEB_SEARCH_PROVIDER; delete process.env.DSH_WEB_FETCH_PROVIDER })`,
+      )
+      const used = await inTurn([{}, { searchProvider: 'a', fetchProvider: 'b' }], async (config) => {
+        await desk.mount('dsh-web', config)
+        const providers = await desk.plugin(
+          ['web'],
+          `for (const id of 'abc') {
+            const provider = { id, available: () => true, search: async () => ({ id, sources: [] }), fetch: async () => ({ id }) }
+            ctx.web.registerSearchProvider(provider)
+            ctx.web.registerFetchProvider(provider)
+          }`,
+        )
+        const answers = await inTurn(['search', 'fetch'], (method) => desk.ask(`web.${method}`, {}))
+        await desk.order('unmount', providers)
+        return answers.map(({ id }) => id).join('')
+      })
+      return { used, left: await codeOf(desk.ask('web.search', {})) }
+    },
+    expected: { used: ['bc', 'ab'], left: 'WEB_PROVIDER_CONFIGURED_MISSING' },
+    control: { why: 'The variable names another.', given: { chosen: 'a' }, mustFail: ['used'] },
+  }),
 ]

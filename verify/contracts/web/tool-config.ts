@@ -159,4 +159,41 @@ export default [
     expected: { omitted: [true, true, true, true, false, false, false] },
     control: { why: 'No page is deep.', given: { times: 5 }, mustFail: ['omitted'] },
   }),
+
+  trial({
+    id: 'web/tool-cards',
+    claim:
+      'The card of a search shows its queries and sources, and that of a fetch its address and status. A failure has no such card.',
+    source,
+    given: { isError: true },
+    async act(desk, { isError }) {
+      await toolsOn(desk, '')
+      return returned(
+        desk,
+        ['tools'],
+        `const cards = (name, args, meta) => {
+          const tool = ctx.tools.get(name), result = { content: [], isError: false, meta }
+          const others = [{ isError: ${isError} }, { meta: { ...meta, truncated: 1 } }]
+          return [tool.presentCall(args).title, tool.presentResult(args, result), others.filter((other) => tool.presentResult(args, { ...result, ...other }))]
+        }
+        return {
+          search: cards('web_search', { queries: ['a', 'b'] }, { sources: [{ url: 'u' }], truncated: true, answer: 'Six.' }),
+          fetch: cards('web_fetch', { url: 'asked' }, { url: 'final', statusCode: 404, truncated: true }),
+        }`,
+      )
+    },
+    expected: {
+      search: [
+        'a, b',
+        { card: 'web', kind: 'search', title: 'a, b', sources: [{ url: 'u' }], truncated: true, answer: 'Six.' },
+        [],
+      ],
+      fetch: [
+        'asked',
+        { card: 'web', kind: 'fetch', title: 'asked', url: 'final', statusCode: 404, truncated: true },
+        [],
+      ],
+    },
+    control: { why: 'Neither call failed.', given: { isError: false }, mustFail: ['search', 'fetch'] },
+  }),
 ]
