@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { defineContract, type Dsh } from 'dsh-kit'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 
@@ -33,6 +34,20 @@ export default [
   }),
 
   defineContract({
+    id: 'composition/launcher-answers',
+    claim: '`--version` and `--help` answer with exit 0, and boot nothing. `plugin` with nothing to do is refused.',
+    source,
+    given: { flag: '--version' },
+    async run({ dsh, given, check }) {
+      const [version, help] = [await dsh.cli([given.flag]), await dsh.cli(['--help'])]
+      check('version').equal([version.exit, version.stdout === `${dsh.version}\n`], [0, true])
+      check('help').equal([help.exit, help.stdout.includes('--dump-config')], [0, true])
+      check('plugin').equal(await refusal(dsh, 'plugin --profile mine', 'pnpm arguments'), [1, true])
+    },
+    control: { why: 'The flag is another.', given: { flag: '-h' }, mustFail: ['version'] },
+  }),
+
+  defineContract({
     id: 'composition/profile-reset',
     claim:
       '`--from-default-profile` replaces a custom profile with a fresh copy of a shipped one. With an unknown template, or aimed at a shipped profile, it deletes nothing.',
@@ -40,14 +55,20 @@ export default [
     needs: ['profile-reset'],
     given: { template: 'headless' },
     async run({ dsh, given, check }) {
-      for (const name of ['mine', 'web']) dsh.home.write(`profiles/${name}/notes`, 'Mine.')
+      for (const name of ['mine', 'web', 'Web', 'desktop']) dsh.home.write(`profiles/${name}/notes`, 'Mine.')
       const reset = async (name: string, template: string): Promise<unknown[]> => [
         (await dsh.cli(['--profile', name, '--from-default-profile', template, '--dump-config'])).exit,
         dsh.home.has(`profiles/${name}/notes`),
       ]
       check('unknown').equal(await reset('mine', 'unknown'), [1, true])
       check('shipped').equal(await reset('web', 'headless'), [1, true])
+      check('shipped-in-capitals').equal(await reset('Web', 'headless'), [1, true])
+      check('desktop').equal(await reset('desktop', 'headless'), [1, true])
       check('replaced').equal(await reset('mine', given.template), [0, false])
+      check('nothing-staged').equal(
+        readdirSync(dsh.home.at('profiles')).filter((name) => name.startsWith('.')),
+        [],
+      )
       check('bundles').includes(dsh.home.read('profiles/mine/package.json') ?? '', '@deepseek-ai/dsh-headless')
     },
     control: { why: 'The template is unknown.', given: { template: 'other' }, mustFail: ['replaced', 'bundles'] },

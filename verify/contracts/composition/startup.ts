@@ -15,7 +15,11 @@ const stalled = defineScene({
   async play({ dsh }) {
     const run = await dsh.headless('Say hi.')
     const logs = globSync(dsh.home.at('logs/startup-*.log'))
-    return { run, logs: logs.map((path) => ({ path, mode: modeOf(path), text: readFileSync(path, 'utf8') })) }
+    return {
+      run,
+      folderMode: modeOf(dsh.home.at('logs')),
+      logs: logs.map((path) => ({ path, mode: modeOf(path), text: readFileSync(path, 'utf8') })),
+    }
   },
 })
 
@@ -30,7 +34,13 @@ const dumped = defineScene({
     const rows = insert(
       { ...given.row, id: 'mine' },
       { id: 'loud', name: loud },
+      { id: 'team', name: 'cordis:group', group: true, config: [{ ...given.row, id: 'member' }] },
       { id: 'missing', name: given.missing },
+      {
+        id: 'list',
+        name: 'cordis:include',
+        config: { path: './absent.yml', initial: [{ ...given.row, id: 'included' }] },
+      },
     )
     const dump = await dsh.cli([
       '--profile',
@@ -76,11 +86,13 @@ export default [
     source,
     needs: ['startup-log'],
     scene: stalled,
-    judge({ seen: { run, logs }, check }) {
+    judge({ seen: { run, logs, folderMode }, check }) {
       check('modes').equal(
         logs.map(({ mode }) => mode),
         ['600'],
       )
+      check('folder').equal(folderMode, '700')
+      check('warns-of-secrets').includes(logs[0]?.text, 'credential')
       check('named').includes(run.stderr, `Full diagnostics: ${logs[0]?.path}`, 'the path of the report')
       check('cause').includes(logs[0]?.text, 'teapot')
     },
@@ -167,6 +179,16 @@ export default [
       const config = JSON.stringify(schema.$defs?.[entry?.configRef?.split('/').at(-1)])
       check('dialect').includes(schema.$schema, '2020-12')
       check('default').matches(config, /"greeting":.*"default":"Hello"/)
+      check('expression').matches(config, /"greeting":.*loaderExpression/)
+      check('rows').equal(
+        schema['x-cordis']?.entries
+          .filter(({ id }: { id: string }) => ['loud', 'member', 'included'].includes(id))
+          .map(({ status }: { status: string }) => status),
+        ['absent', 'schema', 'schema'],
+      )
+      const ruleFor = (rules: { if?: object; then?: object }[] = [], key: string): string | undefined =>
+        JSON.stringify(rules.find((rule) => JSON.stringify(rule.if)?.includes(`{"const":"${key}"}`))?.then)
+      check('patch-rule').includes(ruleFor(schema.$defs?.patch?.allOf, 'member'), entry?.configRef, "the row's schema")
       check('prints').includes(dump.stderr, 'Loud.')
       check('applied').equal(applied, [])
     },

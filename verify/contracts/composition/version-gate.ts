@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url'
 import { defineContract, defineScene, type Dsh, type Row } from 'dsh-kit'
 import { notesOf } from '../../support/core/notes.ts'
 import { reporter, writeBundle } from '../../support/core/reporters.ts'
@@ -30,15 +31,38 @@ const manifests = {
   'fitting-peer': peer('dsh-tools', '*'),
   'cordis-peer': peer('cordis', NO_RELEASE),
   dependency: { dependencies: { '@deepseek-ai/dsh-tools': NO_RELEASE } },
+  'workspace-peer': peer('dsh-tools', 'workspace:^'),
+  'lookalike-peer': peer('dshx', NO_RELEASE),
+  'odd-range': { engines: { dsh: 1 } },
+  'odd-engines': { engines: ['dsh'] },
+  'odd-peer': { peerDependencies: { other: 1 } },
+  nameless: { ...engines(NO_RELEASE), name: '' },
   'engines-admit': { ...engines('*'), ...peer('dsh-tools', NO_RELEASE) },
   'engines-refuse': { ...engines(NO_RELEASE), ...peer('dsh-tools', '*') },
 }
 
+/** Rows that reach a plugin in other ways than by its file. All but `mate` are made for this range. */
+function indirectRows(dsh: Dsh, range: string): Row[] {
+  const row = (id: string): Row => packageRow(dsh, id, engines(range))
+  const installed = { name: 'installed', version: '1.0.0', ...engines(range) }
+  dsh.home.write('profiles/bare/node_modules/installed/package.json', JSON.stringify(installed))
+  dsh.home.write(
+    'profiles/bare/node_modules/installed/a.mjs',
+    `${IMPORT_NOTE}\nnote('imported', 'installed')\nexport function apply() {}`,
+  )
+  const path = dsh.workspace.write('list.json', JSON.stringify([row('included')]))
+  return [
+    { id: 'installed', name: 'installed/a.mjs' },
+    { id: 'list', name: 'cordis:include', config: { path: pathToFileURL(path).href } },
+    { id: 'team', name: 'cordis:group', group: true, config: [row('member'), packageRow(dsh, 'mate', {})] },
+  ]
+}
+
 const gated = defineScene({
   setup: { profile: 'bare', model: ['Hi.'] },
-  given: { ...manifests, bundle: engines(NO_RELEASE), disabled: [] as string[] },
-  leavesOut: [...Object.keys(manifests), 'exact', 'later', 'old-bundle'],
-  async play({ dsh, given: { bundle, disabled, ...given } }) {
+  given: { ...manifests, bundle: engines(NO_RELEASE), indirect: NO_RELEASE, disabled: [] as string[] },
+  leavesOut: [...Object.keys(manifests), 'exact', 'later', 'old-bundle', 'installed', 'list', 'included', 'member'],
+  async play({ dsh, given: { bundle, indirect, disabled, ...given } }) {
     const all = { ...given, exact: engines(dsh.version), later: engines(`>${dsh.version}`) }
     const rows = Object.entries(all).map(([id, manifest]) => packageRow(dsh, id, manifest))
     dsh.home.write('profiles/bare/package.json', JSON.stringify({ dsh: { profile: { bundles: ['old-bundle'] } } }))
@@ -48,7 +72,9 @@ const gated = defineScene({
       { name: 'old-bundle', ...bundle },
       insert(reporter('bundled')),
     )
-    const run = await dsh.headless('Say hi.', { patches: [insert(...rows), disable(...disabled)] })
+    const run = await dsh.headless('Say hi.', {
+      patches: [insert(...rows, ...indirectRows(dsh, indirect)), disable(...disabled)],
+    })
     const notes = notesOf(dsh)
     return {
       exit: run.exit,
@@ -80,7 +106,9 @@ const exempted = defineScene({
     const exits = [(await allow('unasked@1.0.0')).exit, (await allow(given.exempts, '--accept-risk')).exit]
     const rows = ['pardoned', 'upgraded', 'stale', 'unasked'].map((id) => packageRow(dsh, id, engines(NO_RELEASE)))
     await dsh.headless('Say hi.', { patches: [insert(...rows)] })
-    return { add, manifest, exits, imported: notesOf(dsh)('imported') }
+    await plugin('revoke-version', 'pardoned@1.0.0', `--dsh-version=${dsh.version}`)
+    const left = Object.keys(JSON.parse((await plugin('version-exemptions')).stdout || '{}'))
+    return { add, manifest, exits, left, imported: notesOf(dsh)('imported') }
   },
 })
 
@@ -121,12 +149,14 @@ export default [
 
   defineContract({
     id: 'composition/version-ranges',
-    claim: 'A plain range admits a prerelease of DSH. A dist-tag, an empty range and a later version admit nothing.',
+    claim:
+      'A plain range admits a prerelease of DSH. A dist-tag, an empty or malformed range and a later version admit nothing.',
     source,
     needs: ['version-gate'],
     scene: gated,
     judge({ seen: { loadedOf }, check }) {
       check('loaded').equal(loadedOf('from-0.1', 'exact', 'later', 'tag', 'blank'), ['from-0.1', 'exact'])
+      check('malformed').equal(loadedOf('odd-range', 'odd-engines', 'odd-peer', 'nameless'), [])
     },
     control: { why: 'The tag is a range.', given: { tag: engines('*') }, mustFail: ['loaded'] },
   }),
@@ -141,6 +171,7 @@ export default [
     judge({ seen: { loadedOf }, check }) {
       check('peers').equal(loadedOf('old-peer', 'old-dsh-peer', 'optional-peer', 'fitting-peer'), ['fitting-peer'])
       check('not-counted').equal(loadedOf('cordis-peer', 'dependency'), ['cordis-peer', 'dependency'])
+      check('not-dsh-ranges').equal(loadedOf('workspace-peer', 'lookalike-peer'), ['workspace-peer', 'lookalike-peer'])
       check('engines-first').equal(loadedOf('engines-admit', 'engines-refuse'), ['engines-admit'])
     },
     control: {
@@ -148,6 +179,19 @@ export default [
       given: { 'old-peer': peer('dsh-tools', '*') },
       mustFail: ['peers'],
     },
+  }),
+
+  defineContract({
+    id: 'composition/version-gate-reaches',
+    claim:
+      'The version gate also stops a plugin that is named by its package, stands in a group, or is in an included file. The rest of the group runs.',
+    source,
+    needs: ['version-gate'],
+    scene: gated,
+    judge({ seen: { loadedOf }, check }) {
+      check('loaded').equal(loadedOf('installed', 'included', 'member', 'mate'), ['mate'])
+    },
+    control: { why: 'The range admits every release.', given: { indirect: '*' }, mustFail: ['loaded'] },
   }),
 
   defineContract({
@@ -172,6 +216,7 @@ export default [
     judge({ seen: { add, manifest }, check }) {
       check('exit').equal(add.exit, 1)
       check('said').matches(add.stderr, /dsh: installation rejected: .*added@1\.0\.0 is incompatible/)
+      check('remedy').includes(add.stderr, 'allow-version added@1.0.0 --dsh-version')
       check('recorded').excludes(manifest, 'added')
     },
     control: {
@@ -184,13 +229,14 @@ export default [
   defineContract({
     id: 'composition/version-exemption',
     claim:
-      '`allow-version` needs `--accept-risk`, and then admits that version of the plugin on this version of DSH, and no other.',
+      '`allow-version` needs `--accept-risk`, and then admits that version of the plugin on this version of DSH, and no other, until `revoke-version`.',
     source,
     needs: ['version-gate'],
     scene: exempted,
-    judge({ seen: { exits, imported }, check }) {
+    judge({ seen: { exits, imported, left }, check }) {
       check('exits').equal(exits, [1, 0])
       check('loaded').equal(imported, ['pardoned'])
+      check('revoked').equal(left, ['upgraded@0.9.0', 'stale@1.0.0'])
     },
     control: { why: 'Another version is exempted.', given: { exempts: 'pardoned@1.0.1' }, mustFail: ['loaded'] },
   }),
