@@ -130,4 +130,41 @@ export default [
     expected: { steps: ['starts 1 0', 'tide.height 2', 'tide.height 3', 'starts 5 4', 'starts 5 6'] },
     control: { why: 'Another field changes too.', given: { fixed: 2 }, mustFail: ['steps'] },
   }),
+
+  trial({
+    id: 'plugins/group-update-fails',
+    claim: {
+      '0.2': 'When one new row of a group fails, the rest of the change still takes effect.',
+      '0.1': 'When one new row of a group fails, the whole change is undone.',
+    },
+    source: 'vendor/loader/src/config/group.ts',
+    given: { word: 'old' },
+    act: actInside<Data, { word: string }>(async ({ services, outcome }, { word }) => {
+      const { loader }: Data = services
+      const running = new Set<string>()
+      loader.builtins.sayer = (_own: Data, { says }: Data) => {
+        if (!says) throw new Error('nothing to say')
+        running.add(says)
+        return () => void running.delete(says)
+      }
+      const row = (id: string, says = ''): object => ({ id: `kit-${id}`, name: 'cordis:sayer', config: { says } })
+      const look = async (): Promise<string> => {
+        await outcome(() => loader.await())
+        await new Promise(setImmediate)
+        return [...running].toSorted().join(' ')
+      }
+      const id = await loader.create({
+        name: 'cordis:group',
+        group: true,
+        config: [row('a', word), row('b', 'dropped')],
+      })
+      const states = [await look()]
+      await outcome(() => loader.update(id, { config: [row('a', 'new'), row('c', 'added'), row('d')] }))
+      states.push(await look())
+      await loader.remove(id)
+      return { states: [...states, await look()] }
+    }),
+    expected: (line) => ({ states: ['dropped old', line.pick({ '0.2': 'added new', '0.1': 'dropped old' }), ''] }),
+    control: { why: 'The first row starts with the new word.', given: { word: 'new' }, mustFail: ['states'] },
+  }),
 ]
