@@ -7,18 +7,18 @@ import { type Client, codeOf, spelt, wordsIn } from './client.ts'
 
 const source = 'packages/api/session-controller/README.md'
 const exporting = 'packages/session-query/session-log-export/README.md'
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
+export const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 
-function showImage(client: Client): Promise<unknown> {
+export function showImage(client: Client): Promise<unknown> {
   return client.prompt('', { content: [{ type: 'image', mediaType: 'image/png', data: PIXEL }] })
 }
 
-async function upload(client: Client, body: string): Promise<Response> {
+export async function upload(client: Client, body: string): Promise<Response> {
   const path = `/api/session/uploadFileBinary?sessionId=${client.sessionId}&name=tides.txt`
   return client.web.fetch(path, { method: 'POST', headers: { 'content-type': 'application/octet-stream' }, body })
 }
 
-async function exported(client: Client, more = ''): Promise<Record<string, Buffer>> {
+export async function exported(client: Client, more = ''): Promise<Record<string, Buffer>> {
   const response = await client.web.fetch(`/api/session.export?sessionId=${client.sessionId}${more}`)
   const zip = await fromBufferPromise(Buffer.from(await response.arrayBuffer()))
   const files: Record<string, Buffer> = {}

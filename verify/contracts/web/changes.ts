@@ -10,25 +10,25 @@ const source = 'packages/deliverables/workspace-changes/README.md'
 const NINE = '1\n2\n3\n4\n5\n6\n7\n8\n9\n'
 const MOST_BYTES = 2 * 1024 * 1024
 
-const write = (file: string, content: string): Reply => callTool('write', { file_path: file, content })
-const bash = (command: string): Reply => callTool('bash', { command, description: 'Change files' })
-const file = (path: string, added: number, deleted: number): object => ({ path, display: path, added, deleted })
+export const write = (file: string, content: string): Reply => callTool('write', { file_path: file, content })
+export const bash = (command: string): Reply => callTool('bash', { command, description: 'Change files' })
+export const file = (path: string, added: number, deleted: number): object => ({ path, display: path, added, deleted })
 
 /** Plays a turn, and gives the `seq` of the session's latest record of changes. */
-async function turn(client: Client, ...replies: Reply[]): Promise<number | undefined> {
+export async function turn(client: Client, ...replies: Reply[]): Promise<number | undefined> {
   client.script(...replies)
   return ofType(await client.say('Word one.'), 'workspace/changes').at(-1)?.seq
 }
 
 /** The summary, or with an index that file's diff; or else the status. */
-async function changes({ web, sessionId }: Client, seq?: number | string, index?: number): Promise<unknown> {
+export async function changes({ web, sessionId }: Client, seq?: number | string, index?: number): Promise<unknown> {
   const route = index === undefined ? 'summary?' : `diff?index=${index}&`
   const response = await web.fetch(`/api/changes.${route}sessionId=${sessionId}&seq=${seq}`)
   const text = await response.text()
   return response.ok ? JSON.parse(text) : response.status
 }
 
-async function git({ dsh, folder }: Client, ...args: string[]): Promise<string> {
+export async function git({ dsh, folder }: Client, ...args: string[]): Promise<string> {
   const child = dsh.spawn({ command: 'git', args: ['-C', folder, ...args] })
   await child.exited()
   return child.stdout

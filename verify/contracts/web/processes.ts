@@ -5,14 +5,14 @@ import { during, type Feed, follow, type Frame } from './sockets.ts'
 
 const terminals = 'packages/api/terminal-controller/README.md'
 
-function terminal<Value = Frame>(client: Client, method: string, fields: object): Promise<Value> {
+export function terminal<Value = Frame>(client: Client, method: string, fields: object): Promise<Value> {
   return client.ask([`terminal/${method}`, { agentId: client.sessionId, ...fields }])
 }
 
-const create = (client: Client, id: string, size: object = {}): Promise<Frame> =>
+export const create = (client: Client, id: string, size: object = {}): Promise<Frame> =>
   terminal(client, 'create', { request: { id, cols: 80, rows: 24, ...size } })
 
-function type(feed: Feed, sequence: number, data: string): Promise<Frame> {
+export function type(feed: Feed, sequence: number, data: string): Promise<Frame> {
   feed.send({ type: 'item', streamId: 'only', value: { type: 'write', sequence, data } })
   return feed.first('the keys to be taken', (frame) => frame.type === 'ack' && frame.sequence === sequence)
 }

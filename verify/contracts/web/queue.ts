@@ -7,7 +7,7 @@ import { type Client, codeOf, endingsIn, spelt, wordsIn, wordsSent } from './cli
 const source = 'packages/api/session-controller/README.md'
 
 /** Does the work while the model is answering `Word one.`, and then lets the session come to rest. */
-async function midTurn(client: Client, work: () => Promise<unknown>): Promise<SessionEvent[]> {
+export async function midTurn(client: Client, work: () => Promise<unknown>): Promise<SessionEvent[]> {
   const held = hold('Held.')
   client.script(held.reply)
   await client.open()
@@ -21,13 +21,13 @@ async function midTurn(client: Client, work: () => Promise<unknown>): Promise<Se
   return client.idle()
 }
 
-async function change(client: Client, word: string, action: object): Promise<string> {
+export async function change(client: Client, word: string, action: object): Promise<string> {
   const queued = ofType(await client.events(), 'agent/inbox/spliced').flatMap(({ data }) => data.inserted)
   const itemId = queued.find(({ content }) => textOf(content).includes(word)).id
   return codeOf(client.session('updateQueue', { itemId, action }))
 }
 
-const edit = (text: string): object => ({ kind: 'edit', content: [{ type: 'text', text }] })
+export const edit = (text: string): object => ({ kind: 'edit', content: [{ type: 'text', text }] })
 
 export default [
   trial({

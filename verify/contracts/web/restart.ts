@@ -1,7 +1,8 @@
 import { request } from 'node:http'
 import { defineContract, defineScene, until } from 'dsh-kit'
 import { offered } from '../../support/core/sessions.ts'
-import { Client, wordsIn, wordsSent } from './client.ts'
+import { exported } from './attachments.ts'
+import { Client, codeOf, spelt, wordsIn, wordsSent } from './client.ts'
 import { choosePreset } from './presets.ts'
 import { answerIds, feedback, ratingsOf } from './ratings.ts'
 import { addWorkspace, namesOf, sidebarOf, workspacesOf } from './registry.ts'
@@ -26,8 +27,19 @@ function statusAt(url: string, { host, cookie = '', method = 'pluginInventory/li
   })
 }
 
+/** What can be had of a stored session without waking it. */
+async function readAtRest(client: Client): Promise<Record<string, unknown>> {
+  const row = await client.summary()
+  return {
+    row: [row?.running, row?.blank, row?.cwd?.split('/').at(-1)],
+    exported: Object.values(await exported(client)).map((log) => String(log).includes('Word one.')),
+    refused: [await codeOf(client.session('cancel')), await codeOf(client.open({ cwd: client.folder }))],
+    fork: wordsIn(await (await client.fork()).events()),
+  }
+}
+
 const restarted = defineScene({
-  given: { tidies: true, preset: 'minimal', signsIn: true },
+  given: { tidies: true, preset: 'minimal', signsIn: true, effort: 'max' },
   async play({ dsh, line, given }) {
     const before = new Client(dsh, await dsh.web(), line, 'restart')
     before.script()
@@ -35,9 +47,13 @@ const restarted = defineScene({
     await addWorkspace(before, 'south')
     const a = await before.neighbour('a').open({ workspaceId })
     await choosePreset(a, given.preset)
+    const stock = line.adapters[line.stockWire].selection
+    await a.session('selectModel', { ...stock, reasoningEffort: given.effort })
     await a.say('Word one.')
     await (await before.neighbour('b').open({ workspaceId })).say('Word other.')
     await a.session('rename', { title: 'Tides' })
+    // This puts the default back, so that the first session's effort can only come from its own log.
+    await before.neighbour('b').session('selectModel', stock)
     await feedback(a, 'put', { messageId: (await answerIds(a))[0], rating: 'positive', ifVersion: null })
     if (given.tidies) {
       await before.request('workspace/rename', { workspaceId, title: 'Quay' })
@@ -49,6 +65,7 @@ const restarted = defineScene({
     const after = new Client(dsh, await dsh.web(), line, 'restart')
     after.script()
     const again = after.neighbour('a')
+    const atRest = await readAtRest(again)
     const stored = {
       listed: namesOf(
         after,
@@ -66,6 +83,8 @@ const restarted = defineScene({
     await until('the request', () => after.requests.length)
     return {
       stored,
+      atRest,
+      effort: /effort":"(\w+)/.exec(JSON.stringify(after.requests[0]?.params))?.[1],
       ratedAtRest,
       resumed: [wordsSent(after), offered(after.requests[0])?.includes('todo_write')],
       workspaces: (await workspacesOf(after)).map(({ title, sessionIds }) => [title, namesOf(after, sessionIds)]),
@@ -110,6 +129,25 @@ export default [
   }),
 
   defineContract({
+    id: 'web/stored-sessions',
+    claim:
+      'A stored session is listed as started and at rest, and can be exported and forked, but not cancelled or opened in another folder. It resumes with the effort that it had chosen.',
+    source,
+    needs: ['web'],
+    scene: restarted,
+    judge({ seen, check, line }) {
+      check('at-rest').equal(seen.atRest, {
+        row: [false, false, 'north'],
+        exported: [true],
+        refused: [spelt(line, 'session/not-found'), spelt(line, 'session/conflict')],
+        fork: ['one'],
+      })
+      check('effort').equal(seen.effort, 'max')
+    },
+    control: { why: 'It chose another effort.', given: { effort: 'low' }, mustFail: ['effort'] },
+  }),
+
+  defineContract({
     id: 'web/restart-keeps-sign-in',
     claim: 'After a restart a cookie still holds for its address, and the token that was printed before does not.',
     source: 'packages/client/connection/README.md',
@@ -128,7 +166,7 @@ export default [
       '0.2':
         'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name through to the sign-in, on any port unless it has one.',
       '0.1':
-        'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name use the API, on any port unless it has one, but not settings or credentials.',
+        'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name use the API, on any port unless it has one, but not settings, credentials, preset files or the desktop.',
     },
     source: 'packages/client/connection/README.md',
     needs: ['web'],

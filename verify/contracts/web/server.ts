@@ -7,7 +7,7 @@ const source = 'packages/client/connection/README.md'
 const MIB = 1024 * 1024
 
 /** The status of a call that needs nothing, with these headers. */
-async function statusWith(client: Client, headers: Record<string, string>, body?: string): Promise<unknown> {
+export async function statusWith(client: Client, headers: Record<string, string>, body?: string): Promise<unknown> {
   const method = 'pluginInventory/list'
   const { status } = await client.knock({
     path: `/api/${method}`,
