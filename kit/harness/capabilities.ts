@@ -120,7 +120,6 @@ const PROBES = {
   'web-pins': mentioned('pinSession', 'dsh-workspace'),
   'web-feedback': mentioned('sessionFeedback', 'dsh-command-feedback'),
   'web-changes': (runtime) => (findStockRow(runtime, 'workspace-changes') ? 'native' : undefined),
-  'web-proxy': packages('dsh-host-apiproxy'),
   'open-in-app': (runtime) => (findStockRow(runtime, 'open-in-app') ? 'native' : undefined),
   'config-inspection': (runtime) => (findStockRow(runtime, 'cordis-inspect-providers') ? 'native' : undefined),
   'remote-access': packages('dsh-api-remote-access'),

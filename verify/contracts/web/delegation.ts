@@ -66,7 +66,7 @@ export default [
   }),
 
   trial({
-    id: 'web/goal-calls',
+    id: 'web/goal-controls',
     claim:
       'A page can create a goal with a limit of rounds, and edit, pause, resume, complete and clear it, each only from its latest revision.',
     source: 'packages/goal/goal/README.md',

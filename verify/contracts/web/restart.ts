@@ -129,7 +129,7 @@ export default [
   }),
 
   defineContract({
-    id: 'web/stored-sessions',
+    id: 'web/sessions-at-rest',
     claim:
       'A stored session is listed as started and at rest, and can be exported and forked, but not cancelled or opened in another folder. It resumes with the effort that it had chosen.',
     source,
