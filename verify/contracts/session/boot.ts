@@ -1,9 +1,11 @@
+import { readdirSync, rmSync } from 'node:fs'
 import type { Dsh, Patch, Run } from 'dsh-kit'
+import { rejectionOf } from '../../support/core/outcomes.ts'
 import { insert, markersRow } from '../../support/core/rows.ts'
 import { Desk, startDesks } from '../../support/trials/desk.ts'
-import { INSIDE } from '../../support/trials/inside.ts'
-import { pluginTrials } from '../../support/trials/plugin-desk.ts'
-import { trialsOn } from '../../support/trials/trials.ts'
+import { INSIDE, inside, type Within } from '../../support/trials/inside.ts'
+import { type Data, pluginTrials } from '../../support/trials/plugin-desk.ts'
+import { type DefineTrial, trialsOn } from '../../support/trials/trials.ts'
 import { OldLog } from './old-log.ts'
 
 const LOG_ROWS = [
@@ -63,7 +65,32 @@ function fillArchive(dsh: Dsh): void {
     .store(dsh, { id: 'orphan', cwd: '/reef', createdAt: 50, parentSession: 'gone' })
 }
 
-export const archiveTrial = trialsOn({
+/**
+ * Stores the archive again in the release's own format, where logs have handles. Such a release converts an old log
+ * anew for each query, and reads the header of every other session several times to do so.
+ */
+async function modernize({ ctx, files }: Within, root: string): Promise<void> {
+  const logs: Data = ctx.get('sessionPersistence')
+  for (const id of logs.open ? ['root', 'elder', 'younger', 'grandchild', 'orphan'] : []) {
+    const old = await logs.open(id, 'read')
+    const { events } = await old.read()
+    await old.close()
+    files.rmSync(`${root}/--${old.header.cwd.slice(1)}--/${id}`, { recursive: true })
+    const log = await logs.create(old.header)
+    await log.append(events)
+    await log.close()
+  }
+}
+
+/** Each query reads the header of every stored session, so only the archive stays. */
+async function clearAway({ dsh, warm, sessionId }: Desk): Promise<void> {
+  await rejectionOf(warm.release(sessionId))
+  const root = dsh.home.at('sessions')
+  for (const project of readdirSync(root))
+    if (!/^--(?:harbour|lagoon|reef)--$/.test(project)) rmSync(`${root}/${project}`, { recursive: true })
+}
+
+const onArchive = trialsOn({
   setup: {
     profile: 'bare',
     rows: ['commands', 'session-query-sqlite', 'session-reference', 'spill-local'],
@@ -72,9 +99,15 @@ export const archiveTrial = trialsOn({
   async start({ dsh }) {
     fillArchive(dsh)
     const warm = await dsh.warm()
+    const desk = new Desk(dsh, warm, 'archivist')
+    await inside(desk, modernize, dsh.home.at('sessions'))
+    await clearAway(desk)
     return (name) => new Desk(dsh, warm, name)
   },
 })
+
+export const archiveTrial: DefineTrial<Desk> = (trial) =>
+  onArchive({ ...trial, act: (desk, given) => trial.act(desk, given).finally(() => clearAway(desk)) })
 
 /** Reopens a stored session for one more turn, and closes it. If DSH refuses, this gives its reason. */
 export async function goOn({ dsh, warm }: Desk, sessionId: string): Promise<Run | string> {
