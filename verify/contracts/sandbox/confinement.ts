@@ -9,7 +9,7 @@ import { bash, collect, startJob } from '../shell/boot.ts'
 const source = 'packages/sandbox/sandbox/README.md'
 type Mode = 'read-only' | 'workspace-write' | 'danger-full-access'
 
-const trial = trialsOn({
+export const confinedTrial = trialsOn({
   needs: ['sandbox'],
   setup: (line) => ({
     profile: 'bare',
@@ -33,7 +33,7 @@ function switchTo(desk: Desk, mode: Mode): Promise<void> {
 }
 
 export default [
-  trial({
+  confinedTrial({
     id: 'sandbox/file-escalation',
     claim:
       '`write` and `edit` get a wider sandbox only with an approval, for which they give their reason, and for that one call.',
@@ -69,7 +69,7 @@ export default [
     control: { why: 'The user agrees.', given: { reason: 'say yes' }, mustFail: ['made', 'edited'] },
   }),
 
-  trial({
+  confinedTrial({
     id: 'sandbox/escalation-is-exact',
     claim: 'An approval gives the mode that was asked for and no more: `workspace-write` still cannot write outside.',
     source,
@@ -87,7 +87,7 @@ export default [
     control: { why: 'Both ask for full access.', given: { mode: 'danger-full-access' }, mustFail: ['made'] },
   }),
 
-  trial({
+  confinedTrial({
     id: 'sandbox/escalation-refusals',
     claim:
       'A request for a wider sandbox with no reason, a reason with no request, or a request for a narrower one asks nobody and runs nothing.',
@@ -109,7 +109,7 @@ export default [
     control: { why: 'A reason is given.', given: { blank: 'say yes' }, mustFail: ['asked', 'made'] },
   }),
 
-  trial({
+  confinedTrial({
     id: 'sandbox/mode-is-per-session',
     claim: "A session's latest mode governs its next call and is told to its model. Another session keeps its own.",
     source: 'packages/sandbox/sandbox-policy/README.md',
@@ -134,7 +134,7 @@ export default [
     control: { why: 'The mode is not taken back.', given: { last: 'workspace-write' }, mustFail: ['told', 'made'] },
   }),
 
-  trial({
+  confinedTrial({
     id: 'sandbox/root-is-per-session',
     claim:
       "Under `workspace-write` a command can write in its own session's folder and not in another's, whatever its `workdir`.",
@@ -153,7 +153,7 @@ export default [
     control: { why: 'There is no sandbox.', given: { mode: 'danger-full-access' }, mustFail: ['made'] },
   }),
 
-  trial({
+  confinedTrial({
     id: 'sandbox/denial-is-named',
     claim:
       'The model is told of a denial, in a job too, and how to ask for more. Other failures are not called one, and `/dev/null` is writable.',

@@ -132,18 +132,28 @@ export default [
       '0.1': 'A command that outlasts `timeoutMs` is killed, and the model is told so.',
     },
     source,
-    given: { command: `echo $$ > pid; ${awaitFile('go')}; echo late` },
+    given: { command: `echo early; echo $$ > pid; ${awaitFile('go')}; echo late` },
     async act(desk, { command }) {
       const [told = ''] = await desk.told(bash(command, { timeoutMs: 3000 }))
       const id = /background job (\S+)\]/.exec(told)?.[1]
       desk.write({ go: '' })
       const [later = 'no job'] = id ? await desk.told(collect(id)) : []
-      return { told: /\[(.* after \d+ms)/.exec(told)?.[1], later, ended: await ends(desk) }
+      return {
+        told: /\[(.* after \d+ms)/.exec(told)?.[1],
+        early: `${told}${later}`.match(/^early$/gm),
+        later: later.replace('early\n', ''),
+        ended: await ends(desk),
+      }
     },
     expected: (line) =>
       line.pick({
-        '0.2': { told: 'still running after 3000ms', later: 'late\n[status: completed, exit code: 0]', ended: true },
-        '0.1': { told: 'timed out after 3000ms', later: 'no job', ended: true },
+        '0.2': {
+          told: 'still running after 3000ms',
+          early: ['early'],
+          later: 'late\n[status: completed, exit code: 0]',
+          ended: true,
+        },
+        '0.1': { told: 'timed out after 3000ms', early: ['early'], later: 'no job', ended: true },
       }),
     control: { why: 'The command ends at once.', given: { command: 'echo $$ > pid' }, mustFail: ['told'] },
   }),
