@@ -5,7 +5,7 @@ const source = 'packages/session/session-persistence-jsonl/README.md'
 
 export default [
   trial({
-    id: 'session/log-places',
+    id: 'session/odd-log-places',
     claim:
       'Every folder and id has a place below the root, also `/`, none, `.` and `..`. The list gives back each header whole.',
     source,
