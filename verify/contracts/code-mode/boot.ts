@@ -1,5 +1,6 @@
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { type Call, call, startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 
 /** An agent that can run programs: in Code Mode, and as workflows. */
@@ -17,6 +18,7 @@ export const programTrial = trialsOn({
       'tool-jobs',
     ],
     patches: [
+      INSIDE,
       insert(
         pluginRow('code-mode/presenter', { mode: line.core.codeMode.mode }),
         pluginRow('agent/levers'),

@@ -1,5 +1,6 @@
 import { insert, pluginRow } from '../../support/core/rows.ts'
 import { startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 
 /** An agent with a user to ask, goals to pursue and children to help. */
@@ -20,6 +21,7 @@ export const teamTrial = trialsOn({
       'tool-goal',
     ],
     patches: [
+      INSIDE,
       insert(
         { id: 'tool-ask-user', name: '@deepseek-ai/dsh-tool-ask-user' },
         pluginRow('agent/levers'),
