@@ -67,6 +67,7 @@ const PROBES = {
   'sdk-profiles': packages('dsh-sdk-app'),
   'sdk-resume': mentioned('session/resume', 'dsh-sdk-jsonrpc-server'),
   'sdk-wait': mentioned('session/wait', 'dsh-sdk-jsonrpc-server'),
+  'sdk-images': mentioned('admitEncodedImages', 'dsh-sdk-jsonrpc-server'),
   'sdk-working-directory': mentioned('session/working-directory', 'dsh-sdk-jsonrpc-server'),
   acp: packages('dsh-acp'),
   'acp-resume': mentioned('resumeSession', 'dsh-acp'),
