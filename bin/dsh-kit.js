@@ -1,17 +1,16 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs'
-import module from 'node:module'
-import { fileURLToPath } from 'node:url'
-import { compileCacheDir } from '../launcher/cache-dir.js'
-import { nodeIsModern } from '../launcher/modern-node.js'
-import { followLauncher, relaunch } from '../launcher/relaunch.js'
+import { nodeIsModern } from '../launcher/node-range.js'
+import { restartQuickly } from '../launcher/quick-start.js'
 
 if (nodeIsModern()) {
-  followLauncher()
-  module.enableCompileCache(compileCacheDir())
+  const compileCache = restartQuickly()
+  process.getBuiltinModule('node:module').enableCompileCache(compileCache)
+  if (process.channel) (await import('../launcher/relaunch.js')).followLauncher()
   // A checkout runs its source, so it is never stale. Node strips no types under node_modules: a package runs dist/.
   const source = new URL('../cli/main.ts', import.meta.url)
-  await import(existsSync(source) ? source.href : new URL('../dist/cli/main.js', import.meta.url).href)
+  const hasSource = process.getBuiltinModule('node:fs').existsSync(source)
+  await import(hasSource ? source.href : new URL('../dist/cli/main.js', import.meta.url).href)
 } else {
-  relaunch([fileURLToPath(import.meta.url), ...process.argv.slice(2)])
+  const { relaunch } = await import('../launcher/relaunch.js')
+  relaunch(process.argv.slice(1))
 }

@@ -3,15 +3,10 @@ import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync }
 import { basename, join } from 'node:path'
 import { cacheDir } from './cache-dir.js'
 import { failureOf, installFromMakers } from './node-from-makers.js'
+import { nodeIsModern } from './node-range.js'
 
 const INSTALLERS = ['micromamba', 'mamba', 'conda']
 const INSTALL_DEADLINE_MS = 600_000
-
-/** DSH's own range: ^22.19 or 24 and later. */
-export function nodeIsModern() {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
-  return major >= 24 || (major === 22 && minor >= 19)
-}
 
 /** @returns {string} a `node` that can run DSH, installed into the cache if the running one cannot */
 export function modernNode() {

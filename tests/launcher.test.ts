@@ -2,7 +2,9 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'no
 import { until } from 'dsh-kit'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
-import { BIN, CHECKOUT, scratch } from './support/cli.ts'
+import { quickStart } from '../kit/process/quick-start.ts'
+import * as samples from './kit/report/samples.ts'
+import { BIN, CHECKOUT, dshKit, scratch } from './support/cli.ts'
 import { sha256, startIndex } from './support/package-index.ts'
 import { processesMentioning } from './support/processes.ts'
 
@@ -68,9 +70,9 @@ test('an archive is unpacked only if it has the locked hash', async () => {
 
 test("with an old Node, the cache's runs the command and its exit code is passed on", async () => {
   using cache = cacheWithNode()
-  expect(await onOldNode(['verify', 'nothing'], { DSH_KIT_CACHE: cache.path })).toMatchObject({
+  expect(await onOldNode(['report', 'nothing'], { DSH_KIT_CACHE: cache.path })).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('no contract matches'),
+    stderr: expect.stringContaining('nothing: no such file'),
   })
 })
 
@@ -81,4 +83,26 @@ test('killing the launcher ends the kit that it started', async () => {
   expect(processesMentioning(cache.path)).toHaveLength(2)
   launcher.kill('SIGKILL')
   await until('the kit to end', () => processesMentioning(cache.path).length === 0)
+})
+
+test('a command restarts from the snapshot under its own pid, unless Node has options of the user', async () => {
+  const [snapshot] = quickStart().flags
+  const commandLineWith = async (env) => {
+    const kit = dshKit(['mock', '--sequence', 'success'], { env })
+    await new Promise((resolve) => kit.stdout.once('data', resolve))
+    const { stdout } = await execa`ps -ww -o args= -p ${kit.pid}`
+    kit.kill()
+    await kit
+    return stdout
+  }
+  expect(await commandLineWith({})).toContain(snapshot)
+  expect(await commandLineWith({ NODE_OPTIONS: '--max-semi-space-size=2' })).not.toContain(snapshot)
+})
+
+test('a file that is named by an open descriptor can be read', async () => {
+  quickStart()
+  using folder = scratch({ 'results.json': samples.run([samples.result('a/a')]) })
+  const script = '"$0" "$1" report /dev/fd/3 3<results.json'
+  const { stdout } = await execa('sh', ['-c', script, process.execPath, BIN], { cwd: folder.path })
+  expect(stdout).toContain('1 passed')
 })

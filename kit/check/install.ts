@@ -46,7 +46,7 @@ function flagsFor(store: string): string[] {
 
 /** Runs none of the package's scripts, and writes nothing into its folder. */
 export async function pack(dsh: Dsh, subject: Subject): Promise<Finding[]> {
-  dsh.instance.addPnpm()
+  dsh.instance.addPnpm({ isPlain: true })
   const flags = [
     ...LAYOUT,
     '--config.ignore-scripts=true',

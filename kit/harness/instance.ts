@@ -14,6 +14,7 @@ import { Child, type ChildOptions } from '../process/child.ts'
 import { type Command, commandLine } from '../process/command.ts'
 import { defaultTimeoutMs } from '../process/deadline.ts'
 import { link, writeCommand } from '../process/links.ts'
+import { quickStart } from '../process/quick-start.ts'
 import { systemEnvironment } from '../process/system.ts'
 import { type TempFolder, tempFolder } from '../process/temp.ts'
 import { findPackage, type InstalledPackage } from '../runtimes/packages.ts'
@@ -242,12 +243,13 @@ export class Instance {
     writeCommand(this.root.at(`bin/${name}`), words, env)
   }
 
-  /** `dsh plugin` needs pnpm on PATH. */
-  addPnpm(): void {
+  /** `dsh plugin` needs pnpm on PATH. It gets the quick start only where no NODE_OPTIONS can come with it. */
+  addPnpm({ isPlain = false } = {}): void {
     const { folder, manifest } = findPackage('pnpm', KIT_ROOT) as InstalledPackage
-    const words = [process.execPath, join(folder, (manifest.bin as { pnpm: string }).pnpm)]
+    const quick = isPlain ? quickStart() : undefined
+    const words = [process.execPath, ...(quick?.flags ?? []), join(folder, (manifest.bin as { pnpm: string }).pnpm)]
     // It would otherwise compile itself anew into each run's temporary folder.
-    this.addCommand('pnpm', words, { NODE_COMPILE_CACHE: compileCacheDir() })
+    this.addCommand('pnpm', words, { NODE_COMPILE_CACHE: quick?.compileCache ?? compileCacheDir() })
   }
 
   spawn(plan: Pick<Plan, 'command' | 'label' | 'timeoutMs'>, options: Pick<ChildOptions, 'stdin' | 'ipc'> = {}): Child {

@@ -1,7 +1,6 @@
 // Regrades one lesson on each save.
 import { basename } from 'node:path'
 import { type FSWatcher, watch } from 'chokidar'
-import { execa } from 'execa'
 import { KIT_BIN } from '../../files/kit-files.ts'
 import { messageOf } from '../../files/errors.ts'
 import type { Course } from './course/course.ts'
@@ -79,6 +78,7 @@ export class Regrader {
     this.#running = new AbortController()
     const { signal } = this.#running
     this.#listener.onStart()
+    const { execa } = await import('execa')
     const { stdout, stderr } = await execa(process.execPath, this.#args, {
       cancelSignal: signal,
       stdin: 'ignore',

@@ -1,30 +1,11 @@
-// V8 is tuned for programs that live for days, and a DSH of ours lives for seconds. These flags spare it a quarter of
-// its CPU time. Other flags void Node's compiled form of its own modules, so an empty snapshot brings a new one.
+// Makes the snapshot that launcher/quick-start.js describes, and tries it before anything starts from it.
 import { spawnSync } from 'node:child_process'
-import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { cachedDataVersionTag } from 'node:v8'
-import { compileCacheDir } from '../../launcher/cache-dir.js'
+import { flagsFor, isUsable, SNAPSHOT, snapshotFile } from '../../launcher/quick-start.js'
 import { tempFolder } from './temp.ts'
 
 const DEADLINE_MS = 60_000
-
-const V8_FLAGS = [
-  // A boot keeps most of what it allocates, so collecting during one frees little.
-  '--min-semi-space-size=32',
-  '--initial-old-space-size=256',
-  // Optimising what runs only during a boot costs more than it saves.
-  '--invocation-count-for-maglev=5000',
-  '--invocation-count-for-turbofan=30000',
-]
-
-/**
- * Node clears `console.Console` as it writes a snapshot, which this undoes. It must load no module: a worker thread
- * that then loaded the same one could abort the process.
- */
-const SNAPSHOT = `const kept = { value: console.Console, writable: true }
-Object.defineProperty(console, 'Console', { set: () => Object.defineProperty(console, 'Console', kept) })`
 
 /** Prints the global scope three levels deep, and which of Node's modules load, here and in a worker thread. */
 const TRIAL = `const lines = (holder, path, depth) =>
@@ -48,23 +29,14 @@ export interface QuickStart {
 
 /** For this very Node. Nothing, if it cannot start from a snapshot as it does without. */
 export function quickStart(): QuickStart | undefined {
-  const { size, mtimeMs } = statSync(process.execPath)
-  const made = [process.execPath, size, mtimeMs, process.versions, cachedDataVersionTag(), V8_FLAGS, SNAPSHOT]
-  const name = createHash('sha256').update(JSON.stringify(made)).digest('hex').slice(0, 16)
-  const compileCache = join(compileCacheDir(), name)
-  const blob = join(compileCache, 'snapshot')
+  const blob = snapshotFile()
   if (!existsSync(blob) && !tried.has(blob)) {
     tried.add(blob)
     store(blob)
   }
-  return existsSync(blob) && statSync(blob).size > 0 ? { flags: flagsFor(blob), compileCache } : undefined
+  return isUsable(blob) ? { flags: flagsFor(blob), compileCache: dirname(blob) } : undefined
 }
 
-function flagsFor(blob: string): string[] {
-  return [`--snapshot-blob=${blob}`, ...V8_FLAGS]
-}
-
-/** An empty file says that this Node has no use for one. */
 function store(blob: string): void {
   const folder = tempFolder('snapshot')
   const part = `${blob}.${crypto.randomUUID()}.part`

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { getCompileCacheDir } from 'node:module'
+import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { type CliOptions, createVitest, type Reporter } from 'vitest/node'
-import { compileCacheDir } from '../../launcher/cache-dir.js'
+import type { CliOptions, Reporter } from 'vitest/node'
 import { kitModule } from '../../files/kit-files.ts'
 import { tempFolder } from '../process/temp.ts'
 import { EnvironmentError, InputError } from '../../files/errors.ts'
@@ -34,7 +34,8 @@ export async function runSuite<Result>(run: SuiteRun<Result>): Promise<Result[]>
   }
 
   // A worker thread does not inherit this thread's compile cache, and would compile all of the kit anew.
-  process.env.NODE_COMPILE_CACHE ??= compileCacheDir()
+  const compiled = getCompileCacheDir()
+  if (compiled) process.env.NODE_COMPILE_CACHE ??= dirname(compiled)
   const exitCode = process.exitCode
   const options: CliOptions = {
     root: root.path,
@@ -54,6 +55,8 @@ export async function runSuite<Result>(run: SuiteRun<Result>): Promise<Result[]>
     reporters: [reporter],
     experimental: { viteModuleRunner: false, nodeLoader: false },
   }
+  // Loaded only now, so that a list or a refusal does not pay for it.
+  const { createVitest } = await import('vitest/node')
   // Vite warns of a "#" in the root's path, but it loads nothing here.
   const vitest = await createVitest(options, { logLevel: 'error' })
   try {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { nodeIsModern } from '../../launcher/modern-node.js'
+import { nodeIsModern } from '../../launcher/node-range.js'
 import { defaults } from '../process/defaults.ts'
 import { EnvironmentError } from '../../files/errors.ts'
 import { chooseDsh, namesRelease } from './choose.ts'

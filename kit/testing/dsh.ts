@@ -123,7 +123,7 @@ export class Dsh {
   async cli(args: string[], launch?: Launch): Promise<Ending> {
     const merged = this.#launch(launch)
     if (args[0] === 'plugin') {
-      this.instance.addPnpm()
+      this.instance.addPnpm({ isPlain: !merged.env?.NODE_OPTIONS })
       merged.env = { npm_config_userconfig: join(homedir(), '.npmrc'), ...registryEnvironment(), ...merged.env }
     }
     const plan = this.instance.plan(args, merged)

@@ -1,7 +1,6 @@
 // A wheel holds DSH as one executable, with its packages in a file system of its own. Only the executable can read that.
 import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { execa } from 'execa'
 import { EnvironmentError, InputError, messageOf } from '../../../files/errors.ts'
 import { tail } from '../../process/errors.ts'
 import { systemEnvironment } from '../../process/system.ts'
@@ -65,6 +64,7 @@ export async function unpack(executable: string, tree: string, work: TempFolder,
     KIT_UNPACK: JSON.stringify({ to: tree, folders }),
   }
   const options = { cwd: home, env, extendEnv: false, stdin: 'ignore', reject: false, timeout: DEADLINE_MS } as const
+  const { execa } = await import('execa')
   const { stdout = '', stderr = '', shortMessage } = await execa(executable, ['--version'], options)
   if (stdout.includes(DONE)) return
   if (/ENOSPC|EDQUOT|EFBIG/.test(stderr)) throw new Error(tail(stderr))
