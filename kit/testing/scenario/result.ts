@@ -3,6 +3,7 @@ import { commandLine } from '../../process/command.ts'
 import { shownPath } from '../../../files/files.ts'
 import type { Check, Result, TimelineEntry } from '../../report/results.ts'
 import { redactDeep } from '../../secrets/redact.ts'
+import type { SharedCore } from '../reopen.ts'
 import type { Scenario } from './load.ts'
 import type { Dsh } from '../dsh.ts'
 import type { Launch } from '../../harness/home/options.ts'
@@ -18,6 +19,7 @@ export interface TestOptions {
   instrument?(dsh: Dsh): Launch
   /** What a command needs to run on the same runtime again. */
   rerunFlags: string[]
+  core?: SharedCore
 }
 
 /** A scenario that has been run, while the checks of its process still come in. */

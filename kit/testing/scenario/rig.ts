@@ -27,7 +27,7 @@ export async function openRig(group: Group, isShared: boolean, options: TestOpti
     writeFiles(dsh.home, group[0].home)
     const stubs = new StubFiles(dsh.instance)
     const host = new Host(dsh, group, stubs, { ...options, isShared })
-    return { host, stubs, reopener: new Reopener(dsh.instance, host.plainLaunch) }
+    return { host, stubs, reopener: new Reopener(dsh.instance, host.plainLaunch, options.core) }
   } catch (error) {
     await dsh.close()
     throw error

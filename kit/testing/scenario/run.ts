@@ -5,6 +5,7 @@ import { groupsOf, type GroupReport, runGroup } from './group.ts'
 import { loadScenarios, type Scenario } from './load.ts'
 import { fileResultOf, type TestOptions } from './result.ts'
 import { unusedByAll } from './unused.ts'
+import { SharedCore } from '../reopen.ts'
 import { checkOf } from '../unasked.ts'
 import type { ReadyRigs } from './rig.ts'
 
@@ -20,15 +21,18 @@ export async function runScenarios(
 ): Promise<Result[]> {
   const limit = pLimit(options.inspect ? 1 : CONCURRENCY)
   const groups = [...Map.groupBy(scenarios, ({ file }) => file).values()].flatMap(groupsOf)
+  // A watch has booted each group's own by the time of the save.
+  const core = groups.length > 1 && !rigs ? new SharedCore() : undefined
   let failure: { error: unknown } | undefined
   // After an error no more groups start, and those under way get to clean up.
   const reports = await limit.map(groups, async (group): Promise<GroupReport> => {
     const report = failure
       ? undefined
-      : await runGroup(group, options, rigs).catch((error: unknown) => void (failure ??= { error }))
+      : await runGroup(group, { ...options, core }, rigs).catch((error: unknown) => void (failure ??= { error }))
     report?.results.forEach(onResult)
     return report ?? { results: [], usage: [] }
   })
+  await core?.close()
   if (failure) throw failure.error
 
   const byFile = Map.groupBy(

@@ -4,6 +4,9 @@ import { fileOf, probing, testFiles } from './scenario-run.ts'
 const LONG = `first ${'word '.repeat(500)}last`
 const ENDED = 'the process ended by itself'
 
+const SPOILS = `import { writeFileSync } from 'node:fs'
+export const apply = () => void process.on('exit', () => writeFileSync(process.env.DSH_HOME + '/cordis.patch.yml', '- id: ['))`
+
 const inOneProcess = {
   'a misspelt tool': [
     { model: [{ tool: 'prob' }, 'Done.'], expect: { calls: [{ tool: 'prob', error: true }] } },
@@ -45,6 +48,7 @@ const alone = {
     'every row activated',
     'the config is broken',
   ],
+  'a home that no longer boots': [{ plugins: ['./spoils.js'] }, 'the session can be reopened', 'cordis.patch.yml'],
   'a timer': [{ model: probing({ do: 'timer' }) }, ENDED, 'A timer is left open'],
   'a watcher': [{ model: probing({ do: 'watcher' }) }, ENDED, 'A watcher is left open'],
   'a child': [{ model: probing({ do: 'child' }) }, ENDED, 'sleep 600'],
@@ -70,6 +74,7 @@ const scenariosOf = (cases) => Object.fromEntries(Object.entries(cases).map(([na
 let run
 beforeAll(async () => {
   run = await testFiles({
+    'spoils.js': SPOILS,
     'shared.dsh.yaml': fileOf({ reuse: true }, { ...scenariosOf(inOneProcess), ...passing }),
     'alone.dsh.yaml': fileOf({}, scenariosOf(alone)),
     'leak.dsh.yaml': fileOf(
