@@ -32,13 +32,14 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['tests/**/*.unit.test.ts'], pool: 'threads', isolate: false },
+        test: { ...nativeKit, name: 'unit', include: ['tests/**/*.unit.test.ts'], pool: 'threads', isolate: false },
       },
       {
         extends: true,
         test: {
           ...nativeKit,
           name: 'quick',
+          isolate: false,
           include: ['tests/**/*.test.ts', 'examples/**/*.test.ts'],
           exclude: ['tests/release/**', '**/*.unit.test.ts', '**/fixtures/**', '**/node_modules/**'],
         },

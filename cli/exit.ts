@@ -14,7 +14,7 @@ export async function runCommand(work: () => Promise<unknown>): Promise<void> {
   })
 }
 
-function exitCodeFor(error: unknown): number {
+export function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
   const expected = error instanceof InputError || error instanceof EnvironmentError
   const text = expected ? error.message : error instanceof Error ? error.stack : error

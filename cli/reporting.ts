@@ -48,6 +48,7 @@ const STDOUT = '-'
 let humanStream: NodeJS.WriteStream = process.stdout
 
 export function addReportOptions(command: Command, kinds: ReportKind[]): void {
+  humanStream = process.stdout
   for (const kind of kinds) command.option(`--${kind} <file>`, `${DESCRIPTIONS[kind]} ("-" for stdout)`)
 }
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { NEW, OLD } from '../kit/diff/surfaces.ts'
 import { copyOfRuntime } from '../support/broken-runtime.ts'
 import { dshKit, scratch } from '../support/cli.ts'
+import { dshKitHere } from '../support/in-process.ts'
 import { pluginPackage } from '../support/packages.ts'
 
 const TOOL = `ctx.tools.register({
@@ -130,7 +131,7 @@ test.each([
     'a.js': 'export function apply() {}',
     'empty/package.json': { name: 'empty', version: '1.0.0' },
   })
-  const run = await dshKit(['diff', ...args], { cwd: folder.path })
+  const run = await dshKitHere(['diff', ...args], { cwd: folder.path })
   expect(run.all).toMatch(message)
   expect(run.exitCode).toBe(exitCode)
 })

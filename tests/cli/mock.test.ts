@@ -3,6 +3,7 @@ import { startMock } from 'dsh-kit/mock-llm'
 import { expect, test, vi } from 'vitest'
 import { ask, bodyOf, post } from '../mock-llm/clients.ts'
 import { dshKit, scratch } from '../support/cli.ts'
+import { dshKitHere } from '../support/in-process.ts'
 
 /** Starts the command and waits until it is ready. */
 async function serve(args, options) {
@@ -76,7 +77,7 @@ test("takes upstream's flags", async () => {
   })
 })
 
-test.concurrent.each([
+test.each([
   [['bad.yaml'], /bad\.yaml:2: .*"txet". Did you mean "text"/],
   [['missing.yaml'], /missing\.yaml: no such file/],
   [['--sequence', 'sucess'], /"sucess".* Did you mean "success"/],
@@ -86,7 +87,7 @@ test.concurrent.each([
   [['--sequence', 'random', '--random-weights', 'stal=1'], /Did you mean "stall"/],
 ])('%j exits 2 before it listens', async (args, message) => {
   using dir = scratch({ 'bad.yaml': 'replies:\n  - txet: hi\n' })
-  const result = await dshKit(['mock', ...args], { cwd: dir.path })
+  const result = await dshKitHere(['mock', ...args], { cwd: dir.path })
   expect(result).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringMatching(message) })
 })
 

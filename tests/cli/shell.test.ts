@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { dshKit, scratch } from '../support/cli.ts'
+import { dshKitHere } from '../support/in-process.ts'
 import { processesMentioning } from '../support/processes.ts'
 
 test.concurrent('plain dsh works with no key, the exit code is passed on, and nothing is left', async () => {
@@ -56,13 +57,13 @@ test.concurrent("with no command it opens the user's shell", async () => {
   expect([run.stdout, run.exitCode]).toEqual(['0.2.1-rc.2', 4])
 })
 
-test.concurrent('a bad script or command line exits 2, an unknown command 127', async () => {
+test('a bad script or command line exits 2, an unknown command 127', async () => {
   using folder = scratch({ 'bad.yaml': 'replys: []' })
-  expect(await dshKit(['shell', folder.at('bad.yaml'), '--', 'true'])).toMatchObject({
+  expect(await dshKitHere(['shell', folder.at('bad.yaml'), '--', 'true'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('"replies"'),
   })
-  expect(await dshKit(['shell', 'dsh', 'web'])).toMatchObject({
+  expect(await dshKitHere(['shell', 'dsh', 'web'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('after "--"'),
   })

@@ -5,6 +5,7 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { fileOf, PROBE, probing, testIn } from '../kit/testing/scenario-run.ts'
 import { BIN, CHECKOUT, dshKit, scratch } from '../support/cli.ts'
+import { dshKitHere } from '../support/in-process.ts'
 
 test('the example passes on both releases that it lists, with a JUnit report', async () => {
   using folder = scratch()
@@ -35,7 +36,7 @@ test.for([
   ],
 ])('%j %j exits 2 before DSH starts', async ([files, args, message]) => {
   using folder = scratch(files)
-  const { exitCode, stderr } = await dshKit(['test', ...args], { cwd: folder.path })
+  const { exitCode, stderr } = await dshKitHere(['test', ...args], { cwd: folder.path })
   expect(exitCode).toBe(2)
   expect(stderr).toMatch(message)
   expect(stderr).not.toContain('using DSH')

@@ -5,6 +5,7 @@ import { until } from 'dsh-kit'
 import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { dshKit, scratch } from '../support/cli.ts'
+import { dshKitHere } from '../support/in-process.ts'
 import { processesMentioning } from '../support/processes.ts'
 
 const MINE = `
@@ -82,9 +83,9 @@ describe.concurrent("a user's own contracts", () => {
   })
 })
 
-describe.concurrent('the command line', () => {
+describe('the command line', () => {
   const idsOf = async (...args) =>
-    (await dshKit(['verify', '--list', ...args])).stdout.split('\n').map((line) => line.split(' ')[0])
+    (await dshKitHere(['verify', '--list', ...args])).stdout.split('\n').map((line) => line.split(' ')[0])
 
   test('a filter is an area, an id or a glob, and shards divide the catalogue', async () => {
     const all = await idsOf()
@@ -94,7 +95,7 @@ describe.concurrent('the command line', () => {
   })
 
   test('--list with --json gives the same contracts to a program', async () => {
-    const { contracts } = JSON.parse((await dshKit(['verify', '--list', 'sdk', '--json', '-'])).stdout)
+    const { contracts } = JSON.parse((await dshKitHere(['verify', '--list', 'sdk', '--json', '-'])).stdout)
     expect(contracts.map(({ id }) => id)).toEqual(await idsOf('sdk'))
     expect(contracts).toContainEqual({ id: 'sdk/run-result', claim: expect.any(String), needs: ['sdk'], hazard: false })
   })
@@ -111,19 +112,19 @@ describe.concurrent('the command line', () => {
     [['--frobnicate'], 2, 'unknown option'],
     [['none.ts'], 2, 'none.ts: no such file'],
     [
-      ['--dsh', '0.1.0-rc.8', '--require', 'sdk,schedule-history,webhok'],
+      ['--dsh', '0.1.0-rc.8', '--require', 'sdk,schedule-history,webhok', 'sdk'],
       3,
       /capability_mismatch: .* lacks schedule-history, webhok .*"webhook"/,
     ],
   ])('%j exits %i', async ([args, exitCode, message]) => {
-    const run = await dshKit(['verify', ...args])
+    const run = await dshKitHere(['verify', ...args])
     expect(run.stderr).toMatch(message)
     expect([run.exitCode, run.stdout]).toEqual([exitCode, ''])
   })
 
   test('a contract with a misspelt key is refused', async () => {
     using folder = scratch({ 'mine.ts': "export default { id: 'a/b', claim: 'c', run() {}, contrl: {} }" })
-    const run = await dshKit(['verify', 'mine.ts'], { cwd: folder.path })
+    const run = await dshKitHere(['verify', 'mine.ts'], { cwd: folder.path })
     expect([run.exitCode, run.stderr]).toEqual([
       2,
       expect.stringContaining('mine.ts: contract a/b: unknown key "contrl". Did you mean "control"?'),
@@ -134,7 +135,7 @@ describe.concurrent('the command line', () => {
     const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'))
     expect((await dshKit(['--version'])).stdout).toBe(version)
     for (const name of ['verify', 'report', 'test', 'check', 'record', 'doctor', 'mock', 'shell', 'learn', 'cache']) {
-      expect(await dshKit([name, '--help'])).toMatchObject({
+      expect(await dshKitHere([name, '--help'])).toMatchObject({
         exitCode: 0,
         stdout: expect.stringMatching(/Examples?:\n +dsh-kit /),
       })

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { describe, expect, test } from 'vitest'
 import { dshKit, scratch } from '../../support/cli.ts'
+import { dshKitHere } from '../../support/in-process.ts'
 import { check, checkIn, LINES, packageOf, plugin, register, tool } from './plugins.ts'
 
 const [, OLD] = LINES
@@ -106,9 +107,10 @@ describe('bad input exits 2 before DSH starts', () => {
     [['plugin.mjs', '--with', './plugn.mjs'], 'Did you mean "plugin.mjs"?'],
     [['plugin.mjs', '--init'], 'plugin.dsh.yaml exists, and --init never overwrites'],
   ])('%j', async (args, message) => {
-    const run = await check(files, args)
-    expect(run.text).toContain(message)
-    expect(run.text).not.toContain('using DSH')
+    using folder = scratch(files)
+    const run = await dshKitHere(['check', ...args], { cwd: folder.path })
+    expect(run.stderr).toContain(message)
+    expect(run.stderr).not.toContain('using DSH')
     expect(run.exitCode).toBe(2)
   })
 })

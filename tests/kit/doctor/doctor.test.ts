@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { dshKit, scratch } from '../../support/cli.ts'
+import { dshKitHere } from '../../support/in-process.ts'
 import { packageOf, plugin, register } from '../check/plugins.ts'
 
 const WITH_CONFIG = `import z from '@deepseek-ai/schemastery'
@@ -102,7 +103,8 @@ describe('bad input exits 2 before DSH starts', () => {
     [['map.yml'], 'map.yml:1: a patch is a list'],
     [['type.yml'], 'type.yml:2: '],
   ])('%j', async (args, message) => {
-    const run = await doctor({ 'map.yml': 'id: tools', 'type.yml': '- id: a\n- insert: { id: b }' }, args)
+    using folder = scratch({ 'map.yml': 'id: tools', 'type.yml': '- id: a\n- insert: { id: b }' })
+    const run = await dshKitHere(['doctor', ...args], { cwd: folder.path })
     expect(run.stderr).toContain(message)
     expect(run.stderr).not.toContain('using DSH')
     expect(run.exitCode).toBe(2)

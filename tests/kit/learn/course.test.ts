@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { execa } from 'execa'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { dshKit, scratch } from '../../support/cli.ts'
+import { scratch } from '../../support/cli.ts'
+import { dshKitHere } from '../../support/in-process.ts'
 import { newCourse } from '../../support/lessons.ts'
 
 const PLUGIN = '02-tools/word-count.ts'
 let course
+const learn = (args, { cwd = course.root } = {}) => dshKitHere(['learn', ...args], { cwd })
 const read = (name) => readFileSync(course.at(name), 'utf8')
 
 beforeAll(async () => void (course = await newCourse()))
@@ -31,16 +33,16 @@ test('init hands out no grader, keeps work, restores what is missing and renews 
 
 test('solution changes nothing, and reset keeps a backup', async () => {
   writeFileSync(course.at(PLUGIN), '// mine\n')
-  expect((await course.learn(['solution', 'tools'])).stdout).toMatch(/^-\/\/ mine$[^]*^\+.*defaultUnit/m)
+  expect((await learn(['solution', 'tools'])).stdout).toMatch(/^-\/\/ mine$[^]*^\+.*defaultUnit/m)
   expect(read(PLUGIN)).toBe('// mine\n')
 
-  const { stdout } = await course.learn(['reset'], { cwd: course.at('02-tools') })
+  const { stdout } = await learn(['reset'], { cwd: course.at('02-tools') })
   expect(read(PLUGIN)).toContain('TODO')
   expect(readFileSync(`${/kept in (.*)/.exec(stdout)[1]}/word-count.ts`, 'utf8')).toBe('// mine\n')
 })
 
 test('each hint call shows one more, also after the progress file is damaged', async () => {
-  const hint = () => course.learn(['hint', '03.1'])
+  const hint = () => learn(['hint', '03.1'])
   expect((await hint()).stdout.match(/^Hint \d/gm)).toEqual(['Hint 1'])
   writeFileSync(course.at('.progress/progress.json'), '{"format": 1, "par')
   const second = await hint()
@@ -52,11 +54,11 @@ test("progress keeps what it does not know, and a newer kit's is left alone", as
   const file = course.at('.progress/progress.json')
   const parts = { '99-later/x': { done: true, stars: 3 }, '02-tools/tool': { done: true } }
   writeFileSync(file, `\ufeff${JSON.stringify({ format: 1, parts })}`)
-  expect((await course.learn(['hint', '2'])).stdout).toContain('for 02.2')
+  expect((await learn(['hint', '2'])).stdout).toContain('for 02.2')
   expect(JSON.parse(readFileSync(file, 'utf8')).parts).toMatchObject(parts)
 
   writeFileSync(file, '{"format":2,"other":[]}')
-  const { exitCode, stderr } = await course.learn(['hint', '2'])
+  const { exitCode, stderr } = await learn(['hint', '2'])
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: expect.stringContaining('a newer dsh-kit') })
   expect(readFileSync(file, 'utf8')).toBe('{"format":2,"other":[]}')
 })
@@ -66,13 +68,13 @@ test.for([
   [['check', '02.7'], 'Its parts are: 1 (tool), 2 (config)'],
   [['init', '02-tools/model.yaml'], 'cannot make a course here'],
 ])('%j is bad usage', async ([args, message]) => {
-  expect(await course.learn(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) })
+  expect(await learn(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) })
 })
 
 test('outside a course, list works and check says how to make one', async () => {
   using empty = scratch()
-  expect((await dshKit(['learn', 'list'], { cwd: empty.path })).stdout).toMatch(/0\/2 parts +02-tools/)
-  const check = await dshKit(['learn', 'check', '02'], { cwd: empty.path })
+  expect((await dshKitHere(['learn', 'list'], { cwd: empty.path })).stdout).toMatch(/0\/2 parts +02-tools/)
+  const check = await dshKitHere(['learn', 'check', '02'], { cwd: empty.path })
   expect(check).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('dsh-kit learn init') })
 })
 
@@ -81,7 +83,7 @@ test.for([
   [['--dsh', '0.1.0-rc.8'], '0.1.0-rc.8', 'start a continuable child'],
 ])('a new course made with %j names %s, and has its exercises', async ([flags, dsh, todo]) => {
   using empty = scratch()
-  expect((await dshKit(['learn', 'init', 'new', ...flags], { cwd: empty.path })).exitCode).toBe(0)
+  expect((await dshKitHere(['learn', 'init', 'new', ...flags], { cwd: empty.path })).exitCode).toBe(0)
   expect(JSON.parse(readFileSync(empty.at('new/package.json'), 'utf8')).dshKit).toEqual({ dsh })
   expect(readFileSync(empty.at('new/08-agents/colleague.ts'), 'utf8')).toContain(todo)
 })

@@ -3,6 +3,7 @@ import { callTool, openDsh } from 'dsh-kit'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { dshKit, scratch } from '../../support/cli.ts'
+import { dshKitHere } from '../../support/in-process.ts'
 
 const plugin = (body) => `
 import { readFileSync } from 'node:fs'
@@ -114,7 +115,7 @@ test.concurrent('what the plugin no longer does as recorded is listed, and the s
   expect(exitCode, stderr).toBe(0)
 })
 
-test.concurrent('bad input writes nothing and loses nothing', async () => {
+test('bad input writes nothing and loses nothing', async () => {
   using folder = scratch({
     log: logOf([...asked('Hi.'), ...answered('Hi.')]),
     empty: logOf([]),
@@ -129,7 +130,7 @@ test.concurrent('bad input writes nothing and loses nothing', async () => {
     [['log', '--plugin', 'none.js'], 2, 'none.js: no such plugin'],
     [['log', '--plugin', 'broken.js', '--out', 'new.dsh.yaml'], 1, 'no luck'],
   ]) {
-    const run = await dshKit(['record', ...args], { cwd: folder.path })
+    const run = await dshKitHere(['record', ...args], { cwd: folder.path })
     expect([run.exitCode, run.stderr]).toEqual([exitCode, expect.stringContaining(message)])
   }
   expect([readFileSync(folder.at('mine.dsh.yaml'), 'utf8'), existsSync(folder.at('new.dsh.yaml'))]).toEqual([
