@@ -7,7 +7,9 @@ import { canMount, onSmallDisk } from '../support/small-disk.ts'
 test("it shows what the kit installed, and clears that and nothing of the user's", async () => {
   using cache = scratch({ 'runtimes/0.1.0/file': Buffer.alloc(2 ** 21), 'notes.txt': 'mine' })
   const env = { DSH_KIT_CACHE: cache.path }
-  expect((await dshKit(['cache'], { env })).stdout).toMatch(/2 MiB {2}runtimes\/0\.1\.0/)
+  const { stdout } = await dshKit(['cache'], { env })
+  expect(stdout.split('\n')[0]).toBe(cache.path)
+  expect(stdout).toMatch(/2 MiB {2}runtimes\/0\.1\.0/)
   expect((await dshKit(['cache', 'clear'], { env })).exitCode).toBe(0)
   expect(readdirSync(cache.path)).toEqual(['notes.txt'])
 })

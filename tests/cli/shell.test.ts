@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { cacheDir } from '../../launcher/cache-dir.js'
 import { dshKit, scratch } from '../support/cli.ts'
 import { dshKitHere } from '../support/in-process.ts'
 import { processesMentioning } from '../support/processes.ts'
@@ -27,11 +28,10 @@ test.concurrent("the user's key, proxy, home and skills reach neither the shell 
     '.dsh/AGENTS.md': 'PRIVATE-RULE',
     'work/model.yaml': 'rules: [{ when: { system: /PRIVATE/ }, replies: [Leaked.] }]\nreplies: [Clean.]',
   })
-  const cache = (await dshKit(['cache'])).stdout.split('\n')[0]
   const env = {
     HOME: home.path,
     DSH_HOME: home.at('.dsh'),
-    DSH_KIT_CACHE: cache,
+    DSH_KIT_CACHE: cacheDir(),
     DEEPSEEK_API_KEY: key,
     HTTP_PROXY: 'http://proxy.invalid',
   }

@@ -2,6 +2,7 @@ import { format } from 'node:util'
 import { vi } from 'vitest'
 import { exitCodeFor } from '../../cli/exit.ts'
 import { programFor } from '../../cli/program.ts'
+import { BIN } from './cli.ts'
 
 let isBusy = false
 
@@ -23,8 +24,9 @@ export async function dshKitHere(args, { cwd = '.' } = {}) {
     vi.spyOn(console, 'log').mockImplementation((...parts) => note('stdout', `${format(...parts)}\n`)),
     vi.spyOn(console, 'error').mockImplementation((...parts) => note('stderr', `${format(...parts)}\n`)),
   ]
-  const before = process.cwd()
+  const [before, argv] = [process.cwd(), process.argv]
   try {
+    process.argv = [process.execPath, BIN, ...args]
     process.chdir(cwd)
     const parsing = (await programFor(args)).parseAsync(args, { from: 'user' })
     const exitCode = await parsing.then(() => process.exitCode ?? 0, exitCodeFor)
@@ -33,6 +35,7 @@ export async function dshKitHere(args, { cwd = '.' } = {}) {
   } finally {
     for (const spy of spies) spy.mockRestore()
     process.chdir(before)
+    process.argv = argv
     process.exitCode = undefined
     isBusy = false
   }
