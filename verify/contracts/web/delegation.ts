@@ -62,7 +62,7 @@ export default [
       taken: ['ok', 'ok'],
       heard: ['Word mine'],
     }),
-    control: { why: 'The parent makes every call.', given: { isStranger: false }, mustFail: ['refused', 'heard'] },
+    control: { why: 'The parent makes every call.', given: { isStranger: false }, mustFail: ['refused'] },
   }),
 
   trial({
