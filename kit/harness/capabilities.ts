@@ -133,6 +133,8 @@ const PROBES = {
   'workflow-threads': packages('dsh-workflow-worker-thread'),
   'subagent-reports': packages('dsh-tool-subagent-report'),
   'web-api-proxy': packages('dsh-host-apiproxy'),
+  'job-listeners': mentioned('onJobsChanged', 'dsh-jobs-local'),
+  'sharing-notice': mentioned('Session sharing', 'dsh-command-feedback'),
   ralph: (runtime) => (findStockRow(runtime, 'tool-ralph') ? 'native' : undefined),
   'plugin-tools': mentioned('cordis_undefine', 'dsh-tool-cordis'),
   'public-url': mentioned('--public-url', 'dsh-web-app'),

@@ -1,6 +1,6 @@
 // Settings that live in a file of their own. Each trial mounts the store on a file in its folder.
 import type { Desk } from '../../support/trials/desk.ts'
-import { inside, type Within } from '../../support/trials/inside.ts'
+import { actInside, inside, type Within } from '../../support/trials/inside.ts'
 import type { Data } from '../../support/trials/plugin-desk.ts'
 import { settingsTrial as trial } from './boot.ts'
 
@@ -188,5 +188,24 @@ export default [
       last: { level: 1 },
     },
     control: { why: 'The level is valid.', given: { level: 9 }, mustFail: ['heard', 'refused'] },
+  }),
+
+  trial({
+    id: 'settings/parallel-calls-saved',
+    claim: 'A saved `maxParallelToolCalls` is what the agent loop then goes by. Only a positive whole number is taken.',
+    source: 'packages/core/agent-loop/README.md',
+    needs,
+    given: { values: [0, 1.5] },
+    act: actInside(async ({ ctx, outcome }, { values }) => {
+      const [settings, loop] = [ctx.get('settings'), ctx.get('agentLoop')] as [Data, Data]
+      const limits = []
+      for (const maxParallelToolCalls of [3, ...values, undefined]) {
+        await outcome(() => settings.replace('agent-loop', { maxParallelToolCalls }))
+        limits.push(loop.config.maxParallelToolCalls)
+      }
+      return { limits }
+    }),
+    expected: { limits: [3, 3, 3, 10] },
+    control: { why: 'The values are sound.', given: { values: [1, 2] }, mustFail: ['limits'] },
   }),
 ]

@@ -108,4 +108,29 @@ export default [
     },
     control: { why: 'No record is damaged.', given: { flaw: {} }, mustFail: ['entries'] },
   }),
+
+  trial({
+    id: 'web/provider-gone',
+    claim:
+      'A stored session keeps the model of its last request. If nothing serves that provider, the page is told, and a prompt is refused until another model is chosen.',
+    source,
+    needs,
+    given: { provider: 'gone' },
+    async act(client, { provider }) {
+      const header = { id: client.sessionId, cwd: client.folder, agentPreset: 'minimal' }
+      const log = new OldLog().task('One.').answer('Two.')
+      log.store(client.dsh, header, (lines) => lines.replaceAll('deepseek-official', provider))
+      const { current, routable } = await client.session<Data>('models')
+      const answers = [await codeOf(client.prompt('Word one.'))]
+      await client.session('selectModel', client.line.adapters[client.line.stockWire].selection)
+      answers.push(await codeOf(client.say('Word two.')))
+      return { shown: [current.provider, routable], answers }
+    },
+    expected: { shown: ['gone', false], answers: ['model-unavailable', 'ok'] },
+    control: {
+      why: 'The provider is there.',
+      given: { provider: 'deepseek-official' },
+      mustFail: ['shown', 'answers'],
+    },
+  }),
 ]
