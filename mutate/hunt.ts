@@ -38,12 +38,14 @@ export async function sift(hunt: Hunt, probe: Probe, mutants: Mutant[]): Promise
   if (!isExplained()) journal.notePass(probe, suspects)
 }
 
-/** Only a failure that comes again counts, or a busy machine would raise the score. */
+/** Only a failure that comes again, and not without the mutant, counts. Else a busy machine would raise the score. */
 async function tryAlone({ journal, trial, verdict }: Hunt, { what, probe }: Failure, mutant: Mutant): Promise<void> {
   if (journal.verdictOn(mutant)) return
   const again = await trial(probe, [mutant])
   const same = verdict === 'caught' ? again.find((failure) => failure.what === what) : again[0]
-  if (same) journal.noteVerdict(mutant, verdict, same.what)
+  if (!same) return
+  if (verdict === 'caught' && (await trial(probe, [])).some((failure) => failure.what === what)) return
+  journal.noteVerdict(mutant, verdict, same.what)
 }
 
 /** Tries ever larger groups from the front, and halves the first that fails. */

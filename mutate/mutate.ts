@@ -71,11 +71,15 @@ export async function judge(plan: Plan, all: Mutant[], sample: Mutant[]): Promis
       tell(`${open().length} mutants open; booting ${probe.name}`)
       await limit.map(inGroups(metBy(probe)), (group) => sift(huntFor('stops the boot'), probe, group))
     }
-    for (const mutant of open())
-      if (!scenes.some((probe) => meets(probe, mutant))) journal.noteVerdict(mutant, 'not reached')
 
     // Tracing a failure takes many runs, so each scene first meets the few mutants that it is likeliest to catch.
-    const likeliest = Map.groupBy(open(), (mutant) => odds.likeliestScene(mutant))
+    const likeliest = Map.groupBy(open(), (mutant) =>
+      odds.likeliestScene(
+        mutant,
+        scenes.filter((probe) => meets(probe, mutant)),
+      ),
+    )
+    for (const mutant of likeliest.get(undefined) ?? []) journal.noteVerdict(mutant, 'not reached')
     const rounds = [
       ...scenes.flatMap((probe) => inGroups(likeliest.get(probe) ?? []).map((group) => ({ probe, group }))),
       ...scenes.map((probe) => ({ probe, group: metBy(probe) })),

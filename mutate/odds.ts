@@ -5,58 +5,54 @@ import { reaches } from './reach.ts'
 import type { Mutant } from './sample.ts'
 
 /** How many places on each side of a mutant count as its neighbourhood. */
-const NEARBY = 40
+const NEARBY = 10
+/** How much likelier a cause is in the package that the failed claim is about. */
+const OWN_PACKAGE = 3
 
 export class Odds {
   readonly #journal: Journal
   readonly #scenes: Probe[]
+  readonly #weights = new Map<number, number>()
 
   constructor(journal: Journal, scenes: Probe[]) {
     this.#journal = journal
     this.#scenes = scenes
   }
 
-  /** Of the scenes that run its place, the one that runs most of its neighbourhood. */
-  likeliestScene(mutant: Mutant): Probe | undefined {
-    const { place } = mutant
-    if (place === undefined) return undefined
-    const nearby = Array.from({ length: 2 * NEARBY }, (_, at) => place - NEARBY + at)
-    const scoreOf = (probe: Probe): number =>
-      nearby.filter((other) => this.#runs(probe, other)).length +
-      (probe.sources.some((source) => isAbout(source, mutant)) ? NEARBY / 4 : 0)
-    return this.#scenesThatRun(mutant)
-      .map((probe) => ({ probe, score: scoreOf(probe) }))
-      .toSorted((a, b) => b.score - a.score)[0]?.probe
+  likeliestScene(mutant: Mutant, among: Probe[]): Probe | undefined {
+    return byFalling(among, (probe) => this.#closeness(probe, mutant))[0]
   }
 
-  /** First come those in the package that the claim is about, in code that few scenes run and none has passed. */
   rank(probe: Probe, failure: Failure, mutants: Mutant[]): Mutant[] {
-    const doubtOf = (mutant: Mutant): number => {
-      const scenes = this.#scenesThatRun(mutant)
-      const passes = scenes.filter((scene) => this.#journal.hasPassed(scene, mutant))
-      return (
-        Math.log1p(passes.length) +
-        Math.log1p(scenes.length) / 3 +
-        (failure.probe.sources.some((source) => isAbout(source, mutant)) ? 0 : 3) +
-        (this.#runs(probe, mutant.place) ? 0 : 4)
-      )
-    }
-    return mutants
-      .map((mutant) => ({ mutant, doubt: doubtOf(mutant) }))
-      .toSorted((a, b) => a.doubt - b.doubt)
-      .map(({ mutant }) => mutant)
+    // Upstream keeps `dsh-tool-fs` in `packages/fs/tool-fs`.
+    const endings = failure.probe.sources.map((source) => `-${source.split('/')[2]}`)
+    const isOwn = (mutant: Mutant): boolean => endings.some((ending) => mutant.package.endsWith(ending))
+    return byFalling(mutants, (mutant) => this.#closeness(probe, mutant) * (isOwn(mutant) ? OWN_PACKAGE : 1))
   }
 
-  #scenesThatRun({ place }: Mutant): Probe[] {
-    return this.#scenes.filter((probe) => this.#runs(probe, place))
+  /** How much of the mutant's neighbourhood the probe runs. A place that few scenes run counts for more. */
+  #closeness(probe: Probe, { place }: Mutant): number {
+    if (place === undefined) return 0
+    return Array.from({ length: 2 * NEARBY + 1 }, (_, at) => place - NEARBY + at)
+      .filter((other) => this.#runs(probe, other))
+      .reduce((sum, other) => sum + this.#weightOf(other), 0)
   }
 
-  #runs(probe: Probe, place: number | undefined): boolean {
-    return place !== undefined && reaches(this.#journal.reachOf(probe) as Buffer, place)
+  #weightOf(place: number): number {
+    const weight =
+      this.#weights.get(place) ?? 1 / Math.sqrt(this.#scenes.filter((scene) => this.#runs(scene, place)).length || 1)
+    this.#weights.set(place, weight)
+    return weight
+  }
+
+  #runs(probe: Probe, place: number): boolean {
+    return reaches(this.#journal.reachOf(probe) as Buffer, place)
   }
 }
 
-/** Upstream keeps `dsh-tool-fs` in `packages/fs/tool-fs`. */
-function isAbout(source: string, mutant: Mutant): boolean {
-  return mutant.package.endsWith(`-${source.split('/')[2]}`)
+function byFalling<Item>(items: Item[], scoreOf: (item: Item) => number): Item[] {
+  return items
+    .map((item) => ({ item, score: scoreOf(item) }))
+    .toSorted((a, b) => b.score - a.score)
+    .map(({ item }) => item)
 }

@@ -40,7 +40,7 @@ test('exactly the mutants that fail a contract alone are caught, in whatever ord
   await fc.assert(findsThem, { seed: 1, numRuns: 30 })
 })
 
-test('a right guess costs one run of the failing contract', async () => {
+test('a right guess costs two runs of the failing contract, with the mutant and without', async () => {
   using folder = scratch()
   const hunt = huntWith(
     new Journal(folder.path, 'a'),
@@ -51,7 +51,9 @@ test('a right guess costs one run of the failing contract', async () => {
   expect(hunt.runs.map(([name, { length }]) => [name, length])).toEqual([
     ['scene', 20],
     ['area/2', 1],
+    ['area/2', 0],
     ['area/17', 1],
+    ['area/17', 0],
     ['scene', 18],
   ])
 })
@@ -74,6 +76,15 @@ test('a failure that takes two mutants, or does not repeat, catches none', async
   await sift(once, scene, [mutants[9]])
   expect(caughtIn(journal)).toEqual([])
   expect(journal.hasPassed(scene, mutants[9])).toBe(true)
+})
+
+test('a contract that fails by itself when it runs alone catches no bystander', async () => {
+  using folder = scratch()
+  const hunt = huntWith(new Journal(folder.path, 'a'), (planted, name) =>
+    name !== 'scene' || planted.includes(5) ? ['area/claim'] : [],
+  )
+  await sift(hunt, scene, mutants)
+  expect(caughtIn(hunt.journal)).toEqual([5])
 })
 
 test("a later run repeats nothing, with another shard's file and a line that was cut short", async () => {
