@@ -25,7 +25,9 @@ export async function sift(hunt: Hunt, probe: Probe, mutants: Mutant[]): Promise
   const isExplained = (): boolean => suspects.some((mutant) => journal.verdictOn(mutant))
   const guesses = Map.groupBy(failures, (failure) => rank(probe, failure, suspects)[0] as Mutant)
   for (const [guess, [failure = first]] of guesses) await tryAlone(hunt, failure, guess)
-  if (!isExplained()) await search(hunt, first, rank(probe, first, suspects).slice(1), isExplained)
+  const others = rank(probe, first, suspects).slice(1)
+  if (!isExplained() && others.length > 0 && (await trial(first.probe, others)).length > 0)
+    await search(hunt, first, others, isExplained)
   if (isExplained()) return sift(hunt, probe, suspects)
 
   // The failure takes two mutants, or what the scene did before, or it was chance.
