@@ -58,7 +58,7 @@ export default [
   trial({
     id: 'web/theme',
     claim:
-      "The page starts in the saved theme, or else the system's. Saving gives the new value, the user's part of it and a later revision, and other pages are told. An unknown theme is refused.",
+      "The page starts in the saved theme, or else the system's. Saving gives the new value, the user's part of it and a later revision, and other pages are told. An unknown theme, or a save from an earlier revision, is refused.",
     source: themes,
     given: { preference: 'dark' },
     act: (client, { preference }) =>
@@ -69,10 +69,17 @@ export default [
         const saved = await saveTheme(client, { preference })
         starts.push(await theme())
         await feed.first('the notice', ({ event }) => event === 'settings/document-updated')
+        const stale = await inTurn(['replace', 'update'], (method) => {
+          const fields = { ns: 'ui-theme', [method === 'update' ? 'patch' : 'section']: { preference: 'system' } }
+          return codeOf(
+            either(client, `settings/${method}`, { ...fields, expectedRevision: Number(saved.revision) - 1 }),
+          )
+        })
         const reset = await saveTheme(client, {}, saved.revision)
         return {
           starts,
           unknown,
+          stale,
           saved: [saved.ns, (saved.value as Frame).preference, saved.user, saved.applies],
           later: Number(reset.revision) > Number(saved.revision),
         }
@@ -80,6 +87,7 @@ export default [
     expected: (line) => ({
       starts: ['system', 'dark'],
       unknown: spelt(line, 'settings/rejected'),
+      stale: Array(2).fill(spelt(line, 'settings/conflict')),
       saved: ['ui-theme', 'dark', { preference: 'dark' }, 'live'],
       later: true,
     }),
@@ -195,7 +203,7 @@ export default [
     given: { placement: 'body' },
     async act(client, { placement }) {
       const rows = [
-        { kind: 'global', name: 'kit', value: '</script>' },
+        { kind: 'global', name: 'kit', value: '<b></script>' },
         { kind: 'script-src', placement, src: 'kit?a="<b>"&c' },
         { kind: 'style', text: 'kit{}' },
         { kind: 'html', placement: 'head', html: '<meta kit>' },
@@ -219,7 +227,7 @@ export default [
     },
     expected: {
       parts: [
-        ['<script>globalThis["kit"] = "\\u003c/script>"<', '<style>kit{}</style>', '<meta kit>'],
+        ['<script>globalThis["kit"] = "\\u003cb>\\u003c/script>"<', '<style>kit{}</style>', '<meta kit>'],
         ['<script src="kit?a=&quot;&lt;b&gt;&quot;&amp;c">'],
       ],
     },

@@ -53,7 +53,7 @@ export default [
             }
             secret(): void {}
           }
-          const fiber = ctx.plugin(Tides as never)
+          const fiber = ctx.plugin((own: object) => void new Tides(own))
           await fiber
           return true
         },
