@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { defineContract, type Dsh } from 'dsh-kit'
+import { notesOf } from '../../support/core/notes.ts'
 import { insert, pluginRow } from '../../support/core/rows.ts'
 
 const source = 'apps/cli/README.md'
@@ -96,5 +97,23 @@ export default [
       check('exit').equal(exit, 130)
     },
     control: { why: 'The second signal is as the first.', given: { second: 'SIGTERM' }, mustFail: ['exit'] },
+  }),
+
+  defineContract({
+    id: 'composition/cleanup-deadline',
+    claim: "At exit, a plugin's cleanup gets five seconds. DSH then ends with the code that was asked for.",
+    source,
+    needs: ['headless'],
+    setup: { profile: 'bare', model: [{ hang: true }], exitGuard: false },
+    given: { steps: [4999, 1] },
+    async run({ dsh, given, check }) {
+      const patches = [insert(pluginRow('composition/overdue', given))]
+      const child = dsh.spawn(dsh.command('headless', { patches }, ['Wait.']))
+      await child.until('the request', () => dsh.model.requests.length)
+      await child.prints(/listening/)
+      check('exit').equal((await child.stop('SIGUSR2')).exit, 7)
+      check('reached').equal(notesOf(dsh)('cleaning'), [4999])
+    },
+    control: { why: 'The first step is too long.', given: { steps: [5000] }, mustFail: ['reached'] },
   }),
 ]

@@ -119,7 +119,7 @@ export default [
     claim:
       'A loaded skill names where its resources are, be it an address, a description or only its provider, with any markup escaped.',
     source,
-    given: { url: 'app://kit/<a>&b' },
+    given: { url: 'app://kit/<a>&<b>&c' },
     async act(desk, { url }) {
       const bases = [{ kind: 'url', url }, { kind: 'opaque', description: 'In <the> vault' }, undefined]
       await withSkills(
@@ -129,7 +129,7 @@ export default [
       const told = await desk.told(...bases.map((_base, at) => load(`s${at}`)))
       return { named: told.map((text) => /<skill_resources>\n.*?(app:.*|In .*|keeper)/.exec(text)?.[1]) }
     },
-    expected: { named: ['app://kit/&lt;a&gt;&amp;b', 'In &lt;the&gt; vault', 'keeper'] },
+    expected: { named: ['app://kit/&lt;a&gt;&amp;&lt;b&gt;&amp;c', 'In &lt;the&gt; vault', 'keeper'] },
     control: { why: 'The address is another.', given: { url: 'app://kit/' }, mustFail: ['named'] },
   }),
 
