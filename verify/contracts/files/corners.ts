@@ -184,4 +184,24 @@ export default [
     expected: { read: ['bc', 'a', 'cd', '', ''], refused: ['FS_NOT_REGULAR_FILE', 'FS_NOT_FOUND', 'FS_ABORTED'] },
     control: { why: 'The range starts later.', given: { offset: 2 }, mustFail: ['read'] },
   }),
+
+  trial({
+    id: 'files/spaces-count',
+    claim: 'To `edit` and `write`, white space is text like any other: alone, at either end of a text, and in a name.',
+    source: 'packages/fs/tool-fs/README.md',
+    given: { tab: '\t' },
+    async act(desk, { tab }) {
+      desk.write({ ' a ': '\tab b\n\n', a: 'other' })
+      await desk.turn(
+        read(' a '),
+        edit(' a ', tab, '  '),
+        edit(' a ', ' b', ' b '),
+        edit(' a ', '\n\n', '\n'),
+        write(' b ', ' \n'),
+      )
+      return { files: [' a ', ' b ', 'a'].map((name) => desk.read(name)) }
+    },
+    expected: { files: ['  ab b \n', ' \n', 'other'] },
+    control: { why: 'The first text is not there.', given: { tab: '\v' }, mustFail: ['files'] },
+  }),
 ]

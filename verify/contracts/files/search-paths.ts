@@ -135,4 +135,65 @@ export default [
     },
     control: { why: 'The sign starts a word.', given: { address: 'me @sea' }, mustFail: ['typed'] },
   }),
+
+  trial({
+    id: 'files/search-keeps-spaces',
+    claim: 'Spaces at the ends of a pattern or path count, and a matching line keeps its own.',
+    source,
+    given: { pattern: ' ebb ' },
+    async act(desk, { pattern }) {
+      desk.write({ ' d /a': 'ebb \n ebb\n\t ebb \n', 'd/a': ' ebb ', 'd/ a': '' })
+      return {
+        told: await desk.told(
+          call('grep', { pattern, path: ' d ' }),
+          call('glob', { pattern: ' a' }),
+          call('glob', { pattern: '*', path: ' d ' }),
+        ),
+      }
+    },
+    expected: { told: ['Found 1 match\n\n d /a\nLine 3: \t ebb ', 'd/ a', ' d /a'] },
+    control: { why: 'The pattern has no spaces.', given: { pattern: 'ebb' }, mustFail: ['told'] },
+  }),
+
+  trial({
+    id: 'files/long-search-obeys-hooks',
+    claim:
+      "When a search finds too much, a `tools/post-execute` listener's context is kept, and its own text is not overwritten.",
+    source,
+    given: { word: 'Mind the shoal.' },
+    act: actInside(async ({ services, agent, files, ctx }, { word, folder }) => {
+      const [{ tools }, events]: Data[] = [services, ctx]
+      for (let name = 0; name <= 100; name++) files.writeFileSync(`${folder}/${name}`, 'a\na\na')
+      const content = [{ type: 'text', text: word }]
+      const told = []
+      for (const decision of [
+        { additionalContexts: [{ id: 'hint', role: 'user', source: { kind: 'lookout' }, content }] },
+        { content },
+      ]) {
+        const stop = events.on('tools/post-execute', async () => ({ kind: 'accept', ...decision }))
+        for (const [name, pattern] of [
+          ['glob', '*'],
+          ['grep', 'a'],
+        ]) {
+          const result = await tools.execute({
+            callId: name,
+            name,
+            arguments: { pattern },
+            agent,
+            signal: new AbortController().signal,
+          })
+          told.push([
+            result.content[0].text.replace(/.*(stored at).*/s, '$1'),
+            result.additionalContexts?.[0].content[0].text,
+          ])
+        }
+        stop()
+      }
+      return { told }
+    }),
+    expected: {
+      told: [...Array(2).fill(['stored at', 'Mind the shoal.']), ...Array(2).fill(['Mind the shoal.', null])],
+    },
+    control: { why: 'The listener says something else.', given: { word: 'Go on.' }, mustFail: ['told'] },
+  }),
 ]

@@ -1,4 +1,5 @@
 import type { Run } from 'dsh-kit'
+import { historyText } from '../../support/core/sessions.ts'
 import { call } from '../../support/trials/desk.ts'
 import { commandTrial as trial } from '../commands/boot.ts'
 
@@ -55,5 +56,18 @@ export default [
     },
     expected: { written: false, named: ['read-only', 'read-only', 'workspace-write', 'danger-full-access'] },
     control: { why: 'The preset allows writes.', given: { preset: 'workspace-write' }, mustFail: ['written', 'named'] },
+  }),
+
+  trial({
+    id: 'policy/preset-change-is-told',
+    claim: 'The model is told each time that `/permission` changes the approval policy, and only then.',
+    source,
+    given: { presets: ['read-only', 'danger-full-access', 'workspace-write'] },
+    async act(desk, { presets }) {
+      for (const preset of presets) await desk.command(`/permission ${preset}`)
+      return { told: historyText((await desk.turn()).requests[0])?.match(/"\w+" to "\w+"/g) }
+    },
+    expected: { told: ['"ask" to "never"', '"never" to "ask"'] },
+    control: { why: 'Only the sandbox changes.', given: { presets: ['read-only'] }, mustFail: ['told'] },
   }),
 ]

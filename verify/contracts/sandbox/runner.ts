@@ -1,7 +1,9 @@
 // The sandbox is a script of ours that prints its arguments, so this needs neither bubblewrap nor Landlock.
 import { call, startDesks } from '../../support/trials/desk.ts'
+import { INSIDE } from '../../support/trials/inside.ts'
 import { trialsOn } from '../../support/trials/trials.ts'
 import { bash, collect, startJob } from '../shell/boot.ts'
+import { runErrands } from '../shell/job-endings.ts'
 
 const source = 'packages/sandbox/sandbox-local/README.md'
 const RUNNER =
@@ -10,14 +12,15 @@ const RUNNER =
 const trial = trialsOn({
   setup: (line) => ({
     profile: 'bare',
-    rows: [...line.core.rows.sandboxedTools, 'jobs', 'tool-jobs'],
+    rows: [...line.core.rows.sandboxedTools, 'jobs', 'tool-jobs', 'commands'],
     patches: [
+      INSIDE,
       [
         {
           id: 'sandbox',
           config: { runnerCommand: ['bash', '-c', RUNNER, 'runner'], runnerFailureSignatures: ['runner: '] },
         },
-        { id: 'tool-jobs', config: { waitTimeoutMs: 50, maxWaitTimeoutMs: 100 } },
+        { id: 'tool-jobs', config: { waitTimeoutMs: 50, maxWaitTimeoutMs: 100, maxConsecutiveWakes: 2 } },
         { id: 'tool-bash', config: { promoteOnTimeout: false } },
       ],
     ],
@@ -83,5 +86,24 @@ export default [
     },
     expected: { command: 'timed out after 200ms', waits: ['status: running', 'status: running'] },
     control: { why: 'The commands end at once.', given: { marker: 'fast', timeoutMs: 60_000 }, mustFail: ['command'] },
+  }),
+
+  trial({
+    id: 'shell/configured-wakes',
+    claim:
+      'Jobs wake an idle session `maxConsecutiveWakes` times in a row, and as often again once its user has spoken. The model still gets every notice.',
+    source: 'packages/jobs/tool-jobs/README.md',
+    given: { speaks: true },
+    async act(desk, { speaks }) {
+      const errands = Array(3).fill({ label: 'alone', ends: 'alone' })
+      const first = await runErrands(desk, errands)
+      const { messages = [] } = (speaks && (await desk.turn()).requests[0]) || {}
+      return {
+        turns: [first.turns, (await runErrands(desk, errands)).turns],
+        notices: messages.flatMap(({ text }) => text.match(/errand: alone/g) ?? []).length,
+      }
+    },
+    expected: { turns: [2, 2], notices: 3 },
+    control: { why: 'The user says nothing.', given: { speaks: false }, mustFail: ['turns', 'notices'] },
   }),
 ]

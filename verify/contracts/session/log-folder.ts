@@ -241,4 +241,28 @@ export default [
     },
     control: { why: 'The last line is whole.', given: { ending: '\n' }, mustFail: ['torn'] },
   }),
+
+  trial({
+    id: 'session/list-with-damaged-header',
+    claim: {
+      '0.2': 'A compressed log whose header is damaged is left out of the list, and the others stay.',
+      '0.1': 'One compressed log whose header is damaged makes the whole list fail.',
+    },
+    hazard: { '0.2': undefined, '0.1': "Move that session's folder out of `$DSH_HOME/sessions`." },
+    source,
+    given: { isDamaged: true },
+    act: actOnLogs('zstd', async ({ store, headers }, { files }, { isDamaged }: { isDamaged: boolean }) => {
+      await store({ id: 'sound' })
+      const path = await store({ id: 'damaged' })
+      if (isDamaged) files.writeFileSync(path, 'This is no frame.')
+      return {
+        listed: await headers().then(
+          (all) => all.map(({ id }) => id),
+          ({ message }) => /corrupt/.exec(message)?.[0] ?? message,
+        ),
+      }
+    }),
+    expected: (line) => ({ listed: line.pick({ '0.2': ['sound'], '0.1': 'corrupt' }) }),
+    control: { why: 'The log is sound.', given: { isDamaged: false }, mustFail: ['listed'] },
+  }),
 ]

@@ -132,7 +132,7 @@ export default [
       '0.1': 'A command that outlasts `timeoutMs` is killed, and the model is told so.',
     },
     source,
-    given: { command: `echo early; echo $$ > pid; ${awaitFile('go')}; echo late` },
+    given: { command: `echo early; echo warning >&2; echo $$ > pid; ${awaitFile('go')}; echo late` },
     async act(desk, { command }) {
       const [told = ''] = await desk.told(bash(command, { timeoutMs: 3000 }))
       const id = /background job (\S+)\]/.exec(told)?.[1]
@@ -140,8 +140,8 @@ export default [
       const [later = 'no job'] = id ? await desk.told(collect(id)) : []
       return {
         told: /\[(.* after \d+ms)/.exec(told)?.[1],
-        early: `${told}${later}`.match(/^early$/gm),
-        later: later.replace('early\n', ''),
+        early: `${told}${later}`.match(/^(?:early|warning)$/gm),
+        later: later.replaceAll(/^(?:early|warning|\[stderr\])\n/gm, ''),
         ended: await ends(desk),
       }
     },
@@ -149,11 +149,11 @@ export default [
       line.pick({
         '0.2': {
           told: 'still running after 3000ms',
-          early: ['early'],
+          early: ['early', 'warning'],
           later: 'late\n[status: completed, exit code: 0]',
           ended: true,
         },
-        '0.1': { told: 'timed out after 3000ms', early: ['early'], later: 'no job', ended: true },
+        '0.1': { told: 'timed out after 3000ms', early: ['early', 'warning'], later: 'no job', ended: true },
       }),
     control: { why: 'The command ends at once.', given: { command: 'echo $$ > pid' }, mustFail: ['told'] },
   }),

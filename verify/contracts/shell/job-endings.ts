@@ -14,7 +14,7 @@ interface Errand {
 }
 
 /** Starts each job once the session has dealt with the one before. It gives their ids, and the turns that they caused. */
-function runErrands(desk: Desk, errands: Errand[]): Promise<{ ids: string[]; turns: number }> {
+export function runErrands(desk: Desk, errands: Errand[]): Promise<{ ids: string[]; turns: number }> {
   desk.dsh.model.script(() => 'Noted.')
   return inside(
     desk,

@@ -114,4 +114,29 @@ export default [
     },
     control: { why: 'The command fails in silence.', given: { command: 'false' }, mustFail: ['ending', 'said'] },
   }),
+
+  trial({
+    id: 'shell/watched-terminal',
+    claim:
+      "A terminal whose activity is watched still reads the user's `.bashrc` and keeps its prompt command. It takes a new size, and is busy while a command runs.",
+    source: 'packages/subprocess/subprocess-local/README.md',
+    needs: ['web-terminal'],
+    given: { rc: '.bashrc' },
+    act: actInside(async ({ services, files, soon }, { rc, folder }) => {
+      const { subprocess }: Data = services
+      files.writeFileSync(`${folder}/${rc}`, 'TIDE=high; PROMPT_COMMAND=EBB=low')
+      const spec = { argv: ['bash', '-i'], cwd: folder, env: { HOME: folder }, rows: 5, cols: 50, graceMs: 200 }
+      const terminal = await subprocess.spawnTerminal({ ...spec, terminalType: 'dumb', shellActivity: true })
+      terminal.output.resume()
+      await terminal.resize(91, 23)
+      await terminal.write('echo "$TIDE $EBB $(stty size)" > part; sh -c "mv part said; exec sleep 300"\n')
+      await soon(() => files.existsSync(`${folder}/said`))
+      const { state } = await terminal.inspectActivity()
+      // On a busy machine it may give up waiting for what it has killed.
+      await terminal.terminate().catch(() => {})
+      return { said: files.readFileSync(`${folder}/said`, 'utf8'), state }
+    }),
+    expected: { said: 'high low 23 91\n', state: 'busy' },
+    control: { why: 'The file has another name.', given: { rc: '.other' }, mustFail: ['said'] },
+  }),
 ]

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { call } from '../../support/trials/desk.ts'
 import { actInside, inside } from '../../support/trials/inside.ts'
+import type { Data } from '../../support/trials/plugin-desk.ts'
 import { storageTrial as trial } from './boot.ts'
 
 export default [
@@ -58,5 +59,41 @@ export default [
     }),
     expected: { names: ['~', '~002E', '~002E~002E', '~00E9~0020b', 'A-z_0.9'] },
     control: { why: 'A plain name is suggested.', given: { names: ['a'] }, mustFail: ['names'] },
+  }),
+
+  trial({
+    id: 'storage/spill-obeys-hooks',
+    claim:
+      'What is stored of a long result is the text as `tools/post-execute` listeners left it. Their context is kept, and a result that they block stays blocked.',
+    source: 'packages/spill/spill-policy/README.md',
+    given: { letter: 'y' },
+    act: actInside(async ({ ctx, services, agent, files }, { letter }) => {
+      const [{ tools }, events]: Data[] = [services, ctx]
+      const blocks = (text: string): { type: 'text'; text: string }[] => [{ type: 'text', text }]
+      agent.ctx.tools.register({
+        name: 'long',
+        description: 'Answers at length.',
+        parameters: { type: 'object', properties: {} },
+        output: { schema: { type: 'string' }, render: () => blocks('x'.repeat(60_000)) },
+        execute: async () => '',
+      })
+      const run = (decision: object): Promise<Data> => {
+        const stop = events.on('tools/post-execute', async () => decision)
+        return tools
+          .execute({ callId: 'long', name: 'long', arguments: {}, agent, signal: new AbortController().signal })
+          .finally(stop)
+      }
+      const hint = { id: 'hint', role: 'user', source: { kind: 'lookout' }, content: blocks('Mind the shoal.') }
+      const changed = await run({ kind: 'accept', content: blocks(letter.repeat(60_000)), additionalContexts: [hint] })
+      const blocked = await run({ kind: 'block', feedback: blocks('No.') })
+      const path = /stored at: (\S+)\. /.exec(changed.content[0].text)?.[1]
+      return {
+        stored: path && [...new Set(files.readFileSync(path, 'utf8'))],
+        context: changed.additionalContexts?.map(({ id }: Data) => id),
+        blocked: [blocked.isError, blocked.content],
+      }
+    }),
+    expected: { stored: ['y'], context: ['hint'], blocked: [true, [{ type: 'text', text: 'No.' }]] },
+    control: { why: 'The listener changes nothing.', given: { letter: 'x' }, mustFail: ['stored'] },
   }),
 ]
