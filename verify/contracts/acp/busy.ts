@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs'
+import { mkdirSync, symlinkSync } from 'node:fs'
 import { callTool, until } from 'dsh-kit'
 import type { Reply } from 'dsh-kit/mock-llm'
 import { notesOf } from '../../support/core/notes.ts'
@@ -46,6 +46,36 @@ export default [
     },
     expected: { told: 'cancelled', ran: [] },
     control: { why: 'The client allows it.', given: { answer: 'allow_once' }, mustFail: ['told', 'ran'] },
+  }),
+
+  trial({
+    id: 'acp/permission-unknown-option',
+    claim: 'A call does not run if the client answers with an option that it was not offered.',
+    source,
+    given: { optionId: 'allow-always' },
+    async act(editor, { optionId }) {
+      const { acp, dsh } = editor
+      const before = notesOf(dsh)('deploy').length
+      // The driver reads `answer` once it has kept the request, and replies with the id of the option of that kind.
+      Object.defineProperty(acp, 'answer', {
+        get: () => Object.assign(acp.permissionRequests.at(-1)?.options[0] ?? { kind: '' }, { optionId }).kind,
+      })
+      try {
+        const { results } = await editor.turn(await editor.open(), [callTool('deploy', { text: 'ask first' })])
+        return {
+          told: /cancelled|rejected/.exec(results[0]?.text ?? '')?.[0],
+          ran: notesOf(dsh)('deploy').length - before,
+        }
+      } finally {
+        Object.defineProperty(acp, 'answer', { value: 'reject_once', writable: true })
+      }
+    },
+    expected: { told: 'rejected', ran: 0 },
+    control: {
+      why: 'The option is the one that allows.',
+      given: { optionId: 'allow-once' },
+      mustFail: ['told', 'ran'],
+    },
   }),
 
   trial({
@@ -133,6 +163,24 @@ export default [
     },
     expected: { models: ['seeing', 'blind'] },
     control: { why: 'The model stays.', given: { model: 'seeing' }, mustFail: ['models'] },
+  }),
+
+  editorTrial({
+    id: 'acp/list-one-folder',
+    claim: 'The sessions of a folder do not include those of one inside it, or of one whose name only starts the same.',
+    source,
+    needs: ['acp', 'acp-resume'],
+    given: { endings: ['', '/inner', '-two'] },
+    async act(editor, { endings }) {
+      for (const cwd of endings.map((ending) => editor.cwd + ending)) {
+        mkdirSync(cwd, { recursive: true })
+        await editor.call('closeSession', { sessionId: await editor.open({ cwd }) })
+      }
+      const { sessions } = await editor.call('listSessions', { cwd: editor.cwd })
+      return { endings: sessions.map(({ cwd }: Data) => cwd.slice(editor.cwd.length)) }
+    },
+    expected: { endings: [''] },
+    control: { why: 'Two are of that folder.', given: { endings: ['', ''] }, mustFail: ['endings'] },
   }),
 
   editorTrial({
