@@ -4,7 +4,7 @@ import type { Data, PluginDesk } from '../../support/trials/plugin-desk.ts'
 import { inTurn } from '../../support/trials/trials.ts'
 import { adapterTrial as trial } from './boot.ts'
 import { ACCOUNT, CLIENT, Platform } from './platform.ts'
-import { filledIn, loading } from './probes.ts'
+import { filledIn, loading, secretsOf } from './probes.ts'
 
 const MODELS = 'dsh-llm-deepseek-account'
 const provider = 'deepseek-account'
@@ -32,12 +32,14 @@ export default [
         origins: [own.platformOrigin, own.inferenceOrigin, own.allowLoopbackHttp, own.rewriteBrowserOrigin],
         waits: [own.requestTimeoutMs, own.balanceTimeoutMs, own.logoutMaxRetries, own.logoutRetryDelayMs],
         models: [modelsTimeoutMs, modelsMaxAgeMs],
+        secrets: await secretsOf(desk, ACCOUNT),
       }
     },
     expected: {
       origins: ['https://platform.deepseek.com', 'https://api.deepseek.com', false, false],
       waits: [30_000, 30_000, 5, 1000],
       models: [5000, 600_000],
+      secrets: ['requestHeaders', 'accountRequestHeaders'],
     },
     control: { why: 'HTTP is allowed.', given: { config: { allowLoopbackHttp: true } }, mustFail: ['origins'] },
   }),

@@ -175,7 +175,7 @@ export default [
       await desk.mount(ROW, provider(desk, { baseURL: url }))
       queue.push(
         failure(413, 'No.'),
-        failure(502, 'No.'),
+        ...[502, 529, 599].map((status) => failure(status, 'No.')),
         failure(408, 'Timed out.'),
         failure(422, 'Rate limit.'),
         failure(422, 'Input is too long for this model.'),
@@ -187,8 +187,15 @@ export default [
       }
     },
     expected: {
-      codes: ['INVALID_REQUEST', 'SERVER', 'TIMEOUT', 'RATE_LIMIT', 'CONTEXT_WINDOW_EXCEEDED', 'PI_AI_ERROR'],
-      requests: 6,
+      codes: [
+        'INVALID_REQUEST',
+        ...Array(3).fill('SERVER'),
+        'TIMEOUT',
+        'RATE_LIMIT',
+        'CONTEXT_WINDOW_EXCEEDED',
+        'PI_AI_ERROR',
+      ],
+      requests: 8,
     },
     control: { why: 'The last error is a known one.', given: { last: failure(401, 'No.') }, mustFail: ['codes'] },
   }),

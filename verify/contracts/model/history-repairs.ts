@@ -106,4 +106,27 @@ export default [
     expected: { told: ['(no output)'] },
     control: { why: 'The result has text.', given: { text: 'Seen.' }, mustFail: ['told'] },
   }),
+
+  adapterTrial({
+    id: 'model/cut-reply-kept',
+    claim: {
+      '0.2':
+        'A reply that is cut off at the output limit loses only its calls: its text and signed reasoning go back in the history.',
+      '0.1':
+        'A reply that is cut off at the output limit loses only its calls: its text and reasoning go back in the history.',
+    },
+    source,
+    given: { stop: 'max_tokens' as 'max_tokens' | undefined },
+    async act(desk, { stop }) {
+      const { seen } = await desk.gateway()
+      await desk.run('One.', [{ reasoning: 'Hm.', text: 'Once', tool: 'look', stop }, 'Done.'])
+      const reply = (await desk.run('Two.')).requests[0]?.messages.find(({ role }) => role === 'assistant')
+      return {
+        kept: [reply?.reasoning, reply?.text, reply?.calls?.length ?? 0],
+        signed: /"signature":"[^"]/.test(String(seen.at(-1)?.body)),
+      }
+    },
+    expected: (line) => ({ kept: ['Hm.', 'Once', 0], signed: line.pick({ '0.2': true, '0.1': false }) }),
+    control: { why: 'The reply is whole.', given: { stop: undefined }, mustFail: ['kept'] },
+  }),
 ]

@@ -21,6 +21,16 @@ export function filledIn(desk: PluginDesk, name: string, config: object = {}): P
   )
 }
 
+/** The fields of a package's config whose values are never shown. */
+export function secretsOf(desk: PluginDesk, name: string): Promise<Data> {
+  return returned(
+    desk,
+    [],
+    `return Object.entries(Config.dict).flatMap(([key, field]) => (field.inner ?? field).meta.role === 'secret' ? key : [])`,
+    `import { Config } from '@deepseek-ai/${name}'`,
+  )
+}
+
 /** Those of the configs with which the plugin loads. */
 export async function loading(desk: PluginDesk, name: string, configs: object[], base: object = {}): Promise<object[]> {
   const loads = await desk.accepts(

@@ -116,4 +116,20 @@ export default [
     },
     control: { why: 'Less is said.', given: { text: '', output: 2 }, mustFail: ['pieces', 'blocks', 'usage'] },
   }),
+
+  trial({
+    id: 'model/signature-in-pieces',
+    claim: 'A reasoning signature that arrives in pieces is kept whole.',
+    source,
+    needs: ['stock-messages'],
+    given: { pieces: ['b', 'c'] },
+    async act(desk, { pieces }) {
+      const thought = open({ type: 'thinking', thinking: 'Hm', signature: 'a' })
+      const signing = pieces.map((signature) => add({ type: 'signature_delta', signature }))
+      const [reply] = await generated(desk, [[begin(), thought, ...signing, close(), ...END]])
+      return { kept: reply?.chunks.at(-1)?.replayState.blocks }
+    },
+    expected: { kept: [{ type: 'reasoning', signature: 'abc' }] },
+    control: { why: 'A piece is missing.', given: { pieces: ['c'] }, mustFail: ['kept'] },
+  }),
 ]

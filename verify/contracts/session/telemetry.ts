@@ -148,6 +148,27 @@ export default [
     control: { why: 'It hides something else.', given: { hidden: 'OTHER' }, mustFail: ['sent'] },
   }),
 
+  trial({
+    id: 'session/telemetry-after-reopening',
+    claim: {
+      '0.2': 'Feedback on a reopened session sends its earlier history too.',
+      '0.1': 'Feedback on a reopened session sends only what has happened since.',
+    },
+    source,
+    given: { task: 'AFTER-MARK' },
+    async act(desk, { task }) {
+      await desk.run('BEFORE-MARK')
+      await desk.reopen()
+      const { marks } = await collected(desk, { mode: 'FEEDBACK_ONLY' }, async () => {
+        await desk.run(task)
+        await desk.command('/feedback Good.')
+      })
+      return { sent: marks }
+    },
+    expected: (line) => ({ sent: line.pick({ '0.2': ['AFTER', 'BEFORE'], '0.1': ['AFTER'] }) }),
+    control: { why: 'The task is another.', given: { task: 'Hello.' }, mustFail: ['sent'] },
+  }),
+
   defineContract({
     id: 'session/telemetry-opt-out',
     claim: '`DSH_TELEMETRY_DISABLED` turns the row `session-telemetry-otel` off, whatever the patches say.',

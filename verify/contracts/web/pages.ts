@@ -119,7 +119,11 @@ export default [
     source,
     given: { charset: 'ISO-8859-1' },
     async act({ desk, farEnd }, { charset }) {
-      const texts = ['application/json', 'application/atom+xml', 'TEXT/CSV', 'application/xhtml+xml']
+      const texts = [
+        ...['json', 'ld+json', 'xml', 'atom+xml'].map((type) => `application/${type}`),
+        'TEXT/CSV',
+        'application/xhtml+xml',
+      ]
       const types = [`text/plain; charset="${charset}"`, ...texts, 'image/png', 'text/plain; charset=runes']
       farEnd.answer((response, { path }) => {
         const index = Number(path.slice(1))
@@ -130,7 +134,7 @@ export default [
       const { calls } = await desk.turn(...fetches(farEnd, ...types.keys()))
       return { read: calls.map(({ code, result }) => code ?? contentOf(result)) }
     },
-    expected: { read: [...Array(4).fill('<b>é</b>'), '**é**', ...Array(2).fill('WEB_UNSUPPORTED_CONTENT_TYPE')] },
+    expected: { read: [...Array(6).fill('<b>é</b>'), '**é**', ...Array(2).fill('WEB_UNSUPPORTED_CONTENT_TYPE')] },
     control: { why: 'The first names the wrong charset.', given: { charset: 'utf-8' }, mustFail: ['read'] },
   }),
 

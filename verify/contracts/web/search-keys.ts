@@ -6,7 +6,7 @@ import { codeOf } from '../../support/core/outcomes.ts'
 import { inTurn } from '../../support/trials/trials.ts'
 import { adapterTrial as trial } from '../model/boot.ts'
 import { Platform } from '../model/platform.ts'
-import { filledIn, ownCredentials, routeTo } from '../model/probes.ts'
+import { filledIn, ownCredentials, routeTo, secretsOf } from '../model/probes.ts'
 
 const source = 'packages/web/web-search-deepseek/README.md'
 const [SEARCH, API] = ['dsh-web-search-deepseek', 'dsh-web-deepseek-api']
@@ -112,11 +112,16 @@ export default [
       await desk.mount('dsh-tool-web')
       await desk.play([call('web_search', { queries: ['tides'] })], 'A private task.')
       const { baseURL, count, apiKeyEnv } = await filledIn(desk, API)
-      return { sent: seen.map(({ body }) => JSON.parse(String(body))), defaults: [baseURL, count, apiKeyEnv] }
+      return {
+        sent: seen.map(({ body }) => JSON.parse(String(body))),
+        defaults: [baseURL, count, apiKeyEnv],
+        secrets: await secretsOf(desk, API),
+      }
     },
     expected: {
       sent: [{ query: 'tides', count: 3, need_content: false }],
       defaults: ['https://api.deepseek.com/v1/tools', 10, 'DEEPSEEK_API_KEY'],
+      secrets: ['apiKey'],
     },
     control: { why: 'The task may be sent.', given: { sendOriginalQuestion: true }, mustFail: ['sent'] },
   }),
@@ -177,5 +182,26 @@ export default [
     },
     expected: { used: ['bc', 'ab'], left: 'WEB_PROVIDER_CONFIGURED_MISSING' },
     control: { why: 'The variable names another.', given: { chosen: 'a' }, mustFail: ['used'] },
+  }),
+
+  trial({
+    id: 'web/search-options',
+    claim:
+      "A search is made with the configured model, version and limits. The provider's `apiKey` is marked as a secret.",
+    source,
+    given: { maxUses: 2 },
+    async act(desk, uses) {
+      const { url, seen } = await desk.serve(() => NOTHING)
+      await desk.mount('dsh-web')
+      await desk.mount(SEARCH, { baseURL: url, model: 'cheap', apiVersion: 'next', maxTokens: 77, ...uses })
+      await desk.ask('web.search', { query: 'tides' })
+      const { model, max_tokens, tools } = JSON.parse(String(seen[0]?.body))
+      return {
+        sent: [model, seen[0]?.headers['anthropic-version'], max_tokens, tools[0].max_uses],
+        secrets: await secretsOf(desk, SEARCH),
+      }
+    },
+    expected: { sent: ['cheap', 'next', 77, 2], secrets: ['apiKey'] },
+    control: { why: 'More searches are allowed.', given: { maxUses: 5 }, mustFail: ['sent'] },
   }),
 ]
