@@ -11,8 +11,9 @@ export default [
       "A session's preset is the one that its settings match, else `custom`. One that brings settings along keeps them, and gets only those that it lacks.",
     source,
     given: { mode: 'read-only' },
-    act: actInside(async ({ services, eventsOf, outcome }, { mode }) => {
-      const { permissionPresets: presets, sessions }: Data = services
+    act: actInside(async ({ ctx, eventsOf, outcome }, { mode }) => {
+      const fiber = await ctx.inject(['sessions', 'permissionPresets'], () => {})
+      const { permissionPresets: presets, sessions }: Data = fiber.ctx
       // The service that has `catalog` takes a session, and the older one its events.
       const current = (session: Data): string => presets.current('catalog' in presets ? session : session.events)
       const logged = (session: Data): string =>
@@ -29,12 +30,10 @@ export default [
       named.push(current(half))
       half.append('approval/policy', { policy: 'never' })
       named.push(current(half))
-      return {
-        pinned,
-        named,
-        unknown: await outcome(() => presets.set(half, 'custom'), /unknown preset/),
-        option: presets.optionOf('custom').value,
-      }
+      const unknown = await outcome(() => presets.set(half, 'custom'), /unknown preset/)
+      const option = presets.optionOf('custom').value
+      await fiber.dispose()
+      return { pinned, named, unknown, option }
     }),
     expected: {
       pinned: ['read-only never', 'read-only ask read-only'],
@@ -53,7 +52,9 @@ export default [
     needs: ['auto-preset'],
     given: { isRefusing: true },
     act: actInside(async ({ ctx, services, eventsOf, outcome }, { isRefusing }) => {
-      const [{ permissionPresets: presets, sessions }, events]: Data[] = [services, ctx]
+      // The sessions end with this fiber: an open one with `auto` would keep another preset service from loading.
+      const fiber = await ctx.inject(['sessions'], () => {})
+      const [{ permissionPresets: presets }, { sessions }, events]: Data[] = [services, fiber.ctx, ctx]
       const session = sessions.create()
       let [changes, refuses] = [0, isRefusing]
       const stop = events.on('permission-presets/catalog-changed', () => void changes++)
@@ -77,6 +78,7 @@ export default [
       await withdraw()
       reopened.push(await reopen())
       stop()
+      await fiber.dispose()
       return { chosen, offered, spec, reopened, changes }
     }),
     expected: {
