@@ -15,7 +15,9 @@ interface Logs {
 /** Where `create` gives no handle, the service itself appends and reads. */
 async function mountLogs({ ctx, agent, load }: Within, root: string, compression: string): Promise<[Logs, Data]> {
   const plugin: Data = await load('session-persistence-jsonl' as never)
-  const apart = ctx.isolate('sessionPersistence').isolate('sessions')
+  // It must hear no event, or it would also store another trial's session when a timer flushes that.
+  const deaf = { on: () => () => {} }
+  const apart = ctx.isolate('sessionPersistence').isolate('sessions').extend(deaf)
   const fiber = await apart.plugin(Object.getPrototypeOf(ctx.get('sessions')).constructor)
   const own = await apart.plugin(plugin.default ?? plugin, { root, compression })
   const service: Data = apart.get('sessionPersistence')
