@@ -1,8 +1,5 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../../files/errors.ts'
-import { readYaml } from '../../files/yaml-file.ts'
-import { insertedRows } from '../harness/boot/layers.ts'
+import { homeLayer, insertedRows } from '../harness/boot/layers.ts'
 import type { Finding } from './finding.ts'
 
 /** The rows of the user's own patches that load a part of these packages. Uninstalling one does not take them out. */
@@ -22,13 +19,7 @@ export function diagnoseLeftRows(home: string, profile: string, packages: string
   )
 }
 
-function rowsOf(file: string): { id: string; name: string }[] {
-  try {
-    const rows = existsSync(file) ? insertedRows(readYaml(file)) : []
-    return rows.map(({ row }) => ({ id: String(row.id), name: String(row.name) }))
-  } catch (error) {
-    // The next boot says what is wrong with it.
-    if (error instanceof InputError) return []
-    throw error
-  }
+function rowsOf(patch: string): { id: string; name: string }[] {
+  const rows = homeLayer(patch).flatMap(({ file }) => insertedRows(file))
+  return rows.map(({ row }) => ({ id: String(row.id), name: String(row.name) }))
 }

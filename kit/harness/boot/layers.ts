@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { InputError } from '../../../files/errors.ts'
 import type { Row } from '../home/patch.ts'
 import { readStockPatch } from '../home/stock-patch.ts'
 import { BUNDLES } from '../home/stock-rows.ts'
@@ -65,11 +66,21 @@ export function layersOf(boot: Boot | undefined, runtime: Runtime): Layer[] {
   if (!boot) return []
   const folder = join(boot.home, 'profiles', boot.profile)
   const bundles = (bundlesOf(folder) ?? []).map((name) => runtime.package(name) ?? findPackage(name, folder))
-  const files = [join(folder, 'cordis.patch.yml'), join(boot.home, 'cordis.patch.yml'), ...boot.patches]
-  const own = files
+  const inHome = [folder, boot.home].flatMap((holder) => homeLayer(join(holder, 'cordis.patch.yml')))
+  const given = boot.patches
     .filter(existsSync)
     .map((file) => ({ file: readYaml(file), isKits: file.startsWith(boot.kitFolder) }))
-  return [...bundles.flatMap(bundleLayer), ...own]
+  return [...bundles.flatMap(bundleLayer), ...inHome, ...given]
+}
+
+/** A plugin can spoil a patch in the home. That is no bad input of the user's, and the next boot says what is wrong. */
+export function homeLayer(file: string): Layer[] {
+  try {
+    return existsSync(file) ? [{ file: readYaml(file) }] : []
+  } catch (error) {
+    if (error instanceof InputError) return []
+    throw error
+  }
 }
 
 /** The module that a row names, or for a package whose entry cannot be told, its folder. */

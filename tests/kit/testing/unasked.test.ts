@@ -5,7 +5,8 @@ const LONG = `first ${'word '.repeat(500)}last`
 const ENDED = 'the process ended by itself'
 
 const SPOILS = `import { writeFileSync } from 'node:fs'
-export const apply = () => void process.on('exit', () => writeFileSync(process.env.DSH_HOME + '/cordis.patch.yml', '- insert: [{ id: gone, name: left-behind }]'))`
+export const apply = (_ctx, { text }) => void process.on('exit', () => writeFileSync(process.env.DSH_HOME + '/cordis.patch.yml', text))`
+const spoiling = (text) => ({ plugins: [{ use: './spoils.js', config: { text } }] })
 
 const inOneProcess = {
   'a misspelt tool': [
@@ -48,7 +49,12 @@ const alone = {
     'every row activated',
     'the config is broken',
   ],
-  'a home that no longer boots': [{ plugins: ['./spoils.js'] }, 'the session can be reopened', 'left-behind'],
+  'a home that no longer boots': [
+    spoiling('- insert: [{ id: gone, name: left-behind }]'),
+    'the session can be reopened',
+    'left-behind',
+  ],
+  'a home whose patch is no YAML': [spoiling('- insert: ['), 'the session can be reopened', 'cordis.patch.yml'],
   'a timer': [{ model: probing({ do: 'timer' }) }, ENDED, 'A timer is left open'],
   'a watcher': [{ model: probing({ do: 'watcher' }) }, ENDED, 'A watcher is left open'],
   'a child': [{ model: probing({ do: 'child' }) }, ENDED, 'sleep 600'],
