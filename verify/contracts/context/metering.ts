@@ -183,4 +183,38 @@ export default [
     },
     control: { why: 'The tools are quicker.', given: { toolMs: 1 }, mustFail: ['stats'] },
   }),
+
+  trial({
+    id: 'context/time-to-first-token',
+    claim: 'The wait for a reply ends at its first piece that is not empty, be it reasoning. The rest is decoding.',
+    source: 'packages/session/session-stats/README.md',
+    given: { thoughts: ['', 'Hm', 'm.'] },
+    async act(desk, { thoughts }) {
+      await desk.mount('dsh-session-stats')
+      const block = (type: string, index: number, pieces: string[]): object[] => [
+        { type: 'block-start', index, blockType: type },
+        ...pieces.map((text) => ({ type: `${type}-delta`, index, text })),
+        { type: 'block-end', index, block: { type, text: pieces.join('') } },
+      ]
+      const chunks = [
+        ...block('reasoning', 0, thoughts),
+        ...block('text', 1, ['Do', 'ne.']),
+        { type: 'usage', usage: { inputTokens: 1, outputTokens: 7 } },
+        { type: 'finish', reason: { kind: 'stop' } },
+      ]
+      await desk.plugin(
+        ['llm'],
+        `let now = Date.UTC(2040, 0)
+        Date.now = () => now
+        ctx.on('llm/stream', async function* () {
+          for (const chunk of ${JSON.stringify(chunks)}) { now += 10; yield chunk }
+        })`,
+      )
+      await desk.run('One.')
+      const { ttftMs, decodeMs, decodeTokens } = (await shown(desk)).sessionStats
+      return { ttftMs, decodeMs, decodeTokens }
+    },
+    expected: { ttftMs: 30, decodeMs: 80, decodeTokens: 7 },
+    control: { why: 'No piece is empty.', given: { thoughts: ['H', 'm', 'm.'] }, mustFail: ['ttftMs', 'decodeMs'] },
+  }),
 ]

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { ofType } from '../../support/core/events.ts'
 import { logged } from '../../support/core/sessions.ts'
 import type { Data } from '../../support/trials/plugin-desk.ts'
@@ -5,6 +6,9 @@ import { historyTrial as trial, ofTokens } from './boot.ts'
 import { compacting, kinds } from './histories.ts'
 
 const source = 'packages/compaction/compaction-tool-result-pruner/README.md'
+
+const withoutText = (data: object = {}): unknown =>
+  JSON.parse(JSON.stringify(data), (key, value) => (key === 'text' ? undefined : value))
 
 export default [
   trial({
@@ -63,5 +67,50 @@ export default [
     },
     expected: { fits: null, pruned: ['ab', '🌊|', 'image', '🐚z'] },
     control: { why: 'There is one character more.', given: { count: 61 }, mustFail: ['fits'] },
+  }),
+
+  trial({
+    id: 'context/pruning-changes-only-text',
+    claim: 'A pruned result keeps its images in place, its call and all else that was logged. It is pruned only once.',
+    source,
+    given: { length: 61 },
+    async act(desk, { length }) {
+      await desk.mount('tool-result-pruner', { thresholdChars: 60, headChars: 3, tailChars: 2 })
+      const attachment = {
+        attachmentId: `sha256:${'0'.repeat(64)}`,
+        mediaType: 'image/png',
+        bytes: 1,
+        width: 1,
+        height: 1,
+      }
+      const content = [
+        { type: 'image', attachment },
+        { type: 'text', text: 'x'.repeat(length) },
+        { type: 'image', attachment },
+      ]
+      // The turn ends at the result, so that no request has to carry the images.
+      await desk.plugin(
+        ['tools'],
+        `ctx.on('tools/post-execute', () => ({ kind: 'block', feedback: ${JSON.stringify(content)} }))
+        ctx.on('agent/pre-step', ({ step }, next) => (step > 1 ? { kind: 'reject' } : next()))`,
+      )
+      const [whole] = ofType((await desk.run('Look.', [{ tool: 'look' }])).events, 'tool/result')
+      await desk.plugin(
+        ['toolResultPruner'],
+        `ctx.on('session/event', (session, { type, data }) => type === 'tool/result' && note(session.id, data))`,
+      )
+      const prune = async (): Promise<number> =>
+        (await desk.ask('toolResultPruner.pruneSession', desk.session)).pruned.length
+      const counts = [await prune(), await prune()]
+      const [cut] = desk.noted<Data>()
+      const { content: blocks = [] } = desk.line.pick({ '0.2': cut?.message, '0.1': cut?.message.content[0] }) ?? {}
+      return {
+        counts,
+        blocks: blocks.map((block: Data) => block.text?.replace(/\n+.+\n+/, '|') ?? block.type),
+        isRestKept: isDeepStrictEqual(withoutText(cut), withoutText(whole?.data)),
+      }
+    },
+    expected: { counts: [1, 0], blocks: ['image', 'xxx|xx', 'image'], isRestKept: true },
+    control: { why: 'The text fits.', given: { length: 60 }, mustFail: ['counts', 'blocks', 'isRestKept'] },
   }),
 ]

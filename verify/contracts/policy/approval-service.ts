@@ -66,4 +66,22 @@ export default [
     },
     control: { why: 'The policy stays `ask`.', given: { last: 'ask' }, mustFail: ['told', 'decided'] },
   }),
+
+  trial({
+    id: 'policy/guard-outranks-approval',
+    claim: "A guard's denial stands even when the user has approved the call.",
+    source: 'packages/core/tools/README.md',
+    given: { guarded: 'yes' },
+    async act(desk, { guarded }) {
+      await desk.query('/ask-first')
+      await desk.query(`/guard ${guarded}`)
+      const run = await desk.turn(echo('yes'))
+      await desk.query('/undo')
+      const unguarded = await desk.told(echo('yes'))
+      await desk.warm.release(desk.sessionId)
+      return { decided: logged(run, 'approval/decided', 'outcome'), told: run.calls[0]?.result, unguarded }
+    },
+    expected: { decided: ['allowed-once'], told: 'Error: no', unguarded: ['yes'] },
+    control: { why: 'The guard has no objection.', given: { guarded: 'other' }, mustFail: ['told'] },
+  }),
 ]

@@ -1,7 +1,7 @@
 import { inside } from '../../support/trials/inside.ts'
 import type { Data } from '../../support/trials/plugin-desk.ts'
 import { offered } from '../../support/core/sessions.ts'
-import { call } from '../../support/trials/desk.ts'
+import { call, outcomeOf } from '../../support/trials/desk.ts'
 import { agentTrial, echo } from '../agent/boot.ts'
 import { libraryTrial as trial } from '../model/boot.ts'
 
@@ -79,5 +79,49 @@ export default [
       outcomes: line.pick({ '0.2': ['NO_ENTRY', 'ABORTED_BEFORE_DISPATCH'], '0.1': ['error', 'error'] }),
     }),
     control: { why: 'The gate lets all pass.', given: { decides: false }, mustFail: ['outcomes'] },
+  }),
+
+  trial({
+    id: 'tools/parent-scope-binds',
+    claim:
+      "The restrictions and guards of every scope above an agent, such as its preset's, bind it. Its own `allow` undoes none.",
+    source,
+    given: { isBelow: true },
+    async act(desk, { isBelow }) {
+      const names = ['far', 'guarded', 'near', 'open', 'unlisted']
+      await inside(
+        desk,
+        async ({ agent, load }, given) => {
+          const { bindScopeParent, createScope }: Data = await load('scope' as never)
+          const [top, far, near] = [{}, {}, {}]
+          const toolsOf = (key: object, parent?: object): Data => createScope(agent.ctx, key, { parent }).ctx.tools
+          const [topTools, farTools, nearTools] = [toolsOf(top), toolsOf(far, top), toolsOf(near, far)]
+          const output = { schema: {}, render: () => [] }
+          for (const name of given.names)
+            topTools.register({
+              name,
+              description: name,
+              parameters: { type: 'object' },
+              output,
+              execute: async () => null,
+            })
+          farTools.restrict({ deny: ['far'] })
+          farTools.guard(({ name }: Data) => (name === 'guarded' ? 'No.' : undefined))
+          nearTools.restrict({ allow: ['far', 'guarded', 'open', 'unlisted'] })
+          bindScopeParent(agent, given.isBelow ? near : top)
+          ;(agent.ctx as Data).tools.restrict({ allow: ['far', 'guarded', 'near', 'open'] })
+          return null
+        },
+        { names, isBelow },
+      )
+      const { requests, calls } = await desk.turn(...names.map((name) => call(name)))
+      await desk.warm.release(desk.sessionId)
+      return { offered: offered(requests[0]), outcomes: calls.map(outcomeOf) }
+    },
+    expected: {
+      offered: ['guarded', 'open'],
+      outcomes: ['UNKNOWN_TOOL', 'error', 'UNKNOWN_TOOL', 'ok', 'UNKNOWN_TOOL'],
+    },
+    control: { why: 'The agent is beside those scopes.', given: { isBelow: false }, mustFail: ['offered', 'outcomes'] },
   }),
 ]

@@ -1,5 +1,6 @@
 import { request } from 'node:http'
 import { defineContract, defineScene, until } from 'dsh-kit'
+import { insert, pluginRow } from '../../support/core/rows.ts'
 import { offered } from '../../support/core/sessions.ts'
 import { exported } from './attachments.ts'
 import { Client, codeOf, spelt, wordsIn, wordsSent } from './client.ts'
@@ -13,15 +14,17 @@ const ANSWER_DEADLINE_MS = 60_000
 interface Knock {
   host: string
   cookie?: string
+  channel?: string
   method?: string
 }
 
 /** Calls the server at `url` under another name. Only the header has that name. */
-function statusAt(url: string, { host, cookie = '', method = 'pluginInventory/list' }: Knock): Promise<unknown> {
+function statusAt(url: string, knock: Knock): Promise<unknown> {
+  const { host, cookie = '', channel = 'api', method = 'pluginInventory/list' } = knock
   const headers = { host, cookie, 'content-type': 'application/json' }
   const options = { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(ANSWER_DEADLINE_MS) }
   return new Promise((resolve, reject) => {
-    request(`${url}/api/${method}`, options, (reply) => resolve(reply.resume().statusCode))
+    request(`${url}/${channel}/${method}`, options, (reply) => resolve(reply.resume().statusCode))
       .on('error', reject)
       .end('{}')
   })
@@ -166,14 +169,19 @@ export default [
       '0.2':
         'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name through to the sign-in, on any port unless it has one.',
       '0.1':
-        'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name use the API, on any port unless it has one, but not settings, credentials, preset files or the desktop.',
+        'With no `--host`, it serves on 127.0.0.1. `--trusted-host` lets that name use the API, on any port unless it has one, but not settings, credentials, preset files, the desktop or a `loopback` channel.',
     },
     source: 'packages/client/connection/README.md',
     needs: ['web'],
     given: { trusted: ['any.invalid', 'one.invalid:8443'] },
     async run({ dsh, line, given, check }) {
       const flags = ['--no-open', '--port', '0', '--trusted-host', ...given.trusted]
-      const [, url = ''] = await dsh.spawn(dsh.command('web', {}, flags)).prints(/^dsh web: (http:\/\/[^\s/]+)[\s/]/m)
+      // On 0.2 no plugin can have a channel: see `web/plugin-channel`.
+      const hasChannels = line.pick({ '0.2': false, '0.1': true })
+      const patches = hasChannels ? [insert(pluginRow('web/channels'))] : []
+      const [, url = ''] = await dsh
+        .spawn(dsh.command('web', { patches }, flags))
+        .prints(/^dsh web: (http:\/\/[^\s/]+)[\s/]/m)
       const hosts = ['any.invalid:1', 'one.invalid:8443', 'one.invalid:8444', 'sub.any.invalid']
       const passed = line.pick({ '0.2': 401, '0.1': 200 })
       const guarded = [
@@ -196,6 +204,11 @@ export default [
         await Promise.all(guarded.map((method) => statusAt(url, { host: 'any.invalid', method }))),
         guarded.map(() => line.pick({ '0.2': 401, '0.1': 403 })),
       )
+      if (!hasChannels) return
+      const answersOn = (channel: string): Promise<unknown[]> =>
+        Promise.all(['localhost', 'any.invalid', 'sub.any.invalid'].map((host) => statusAt(url, { host, channel })))
+      check('loopback-channel').equal(await answersOn('loopback'), [200, 403, 403])
+      check('trusted-channel').equal(await answersOn('trusted-host'), [200, 200, 403])
     },
     control: { why: 'Another name is trusted.', given: { trusted: ['other.invalid'] }, mustFail: ['hosts'] },
   }),
