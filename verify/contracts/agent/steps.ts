@@ -23,7 +23,8 @@ export default [
 
   trial({
     id: 'agent/turn-stopping',
-    claim: 'An `agent/turn-stopping` listener runs when the model has finished, and gets it another step by steering.',
+    claim:
+      'An `agent/turn-stopping` listener is awaited when the model has finished, and gets it another step by steering.',
     source,
     given: { message: '@@more' },
     async act(desk, { message }) {

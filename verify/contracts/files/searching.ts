@@ -45,7 +45,7 @@ export default [
     given: { hidden: '.env', ignored: 'built' },
     async act(desk, { hidden, ignored }) {
       desk.write({ 'src/a.ts': 'Tide\ntide 1\r\ntide 2\n', 'b.md': 'ebb\n', 'c.txt': 'ebb\n', 'built/d': 'tide 3' })
-      desk.write({ [hidden]: 'tide 4', '.gitignore': ignored })
+      desk.write({ 'e.MD': 'ebb\n', [hidden]: 'tide 4', '.gitignore': ignored })
       const told = await desk.told(
         grep('tide \\d|^tide$'),
         grep('ebb', { include: '*.md' }),

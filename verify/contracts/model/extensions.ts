@@ -135,4 +135,26 @@ export default [
     expected: { fields: ['name,version'], 'sorted-once': true, listed: [true, false] },
     control: { why: 'The list is turned off.', given: { enabled: false }, mustFail: ['fields', 'listed'] },
   }),
+
+  trial({
+    id: 'model/session-log-of-fork',
+    claim: "A fork's log is sent from its start, however much of its parent's was taken.",
+    source: logSource,
+    needs: ['log-upload'],
+    given: { suffix: '-fork' },
+    async act(desk, { suffix }) {
+      await desk.mount(REGISTRY)
+      await desk.mount('dsh-session-log-deepseek')
+      await desk.run('One.')
+      await desk.plugin(
+        ['sessions'],
+        `ctx.sessions.fork(ctx.sessions.get('${desk.sessionId}'), undefined, '${desk.sessionId}-fork')`,
+      )
+      const { request } = await desk.generate({ sessionId: desk.sessionId + suffix })
+      const log = request?.params.dsh_session_log as Data
+      return { after: log.afterSeq, first: log.events[0].seq }
+    },
+    expected: { after: -1, first: 0 },
+    control: { why: "The request is the parent's.", given: { suffix: '' }, mustFail: ['after', 'first'] },
+  }),
 ]

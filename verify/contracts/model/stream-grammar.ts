@@ -86,10 +86,10 @@ export default [
     needs: ['stock-messages'],
     given: { text: 'Hi', output: 20 },
     async act(desk, { text, output }) {
-      const counts = { input_tokens: 1, output_tokens: 0, cache_read_input_tokens: 300 }
+      const counts = { input_tokens: 1, output_tokens: 1, cache_read_input_tokens: 300 }
       const blocks = [open({ type: 'thinking', thinking: 'Hm' }, 4), close(4), open({ ...TEXT, text }, 7), add(MORE, 7)]
       const calling = [close(7), open({ ...CALL, input: { n: 1 } }, 9), close(9)]
-      const last = settle(null, { output_tokens: output, cache_creation_input_tokens: 4000 })
+      const last = settle(null, { input_tokens: 1, output_tokens: output, cache_creation_input_tokens: 4000 })
       const [full, stopped] = await generated(desk, [
         [begin(counts), ...blocks, ...calling, settle('tool_use'), last, STOP],
         [begin(), ...SAID, settle('stop_sequence'), STOP],

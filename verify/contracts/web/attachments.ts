@@ -208,4 +208,23 @@ export default [
     },
     control: { why: 'The subagents are not asked for.', given: { flag: 'false' }, mustFail: ['children'] },
   }),
+
+  trial({
+    id: 'web/export-descendant-images',
+    claim: 'An export with descendants has the images that only they used. One without them has none of those.',
+    source: exporting,
+    given: { flag: 'true' },
+    async act(client, { flag }) {
+      await client.open()
+      await client.say('Word one.')
+      const fork = await client.fork()
+      await showImage(fork)
+      await fork.idle()
+      const images = async (more: string): Promise<number> =>
+        Object.keys(await exported(client, more)).filter((name) => name.startsWith('media/')).length
+      return { alone: await images(''), family: await images(`&includeDescendants=${flag}`) }
+    },
+    expected: { alone: 0, family: 1 },
+    control: { why: 'The descendants are not asked for.', given: { flag: 'false' }, mustFail: ['family'] },
+  }),
 ]

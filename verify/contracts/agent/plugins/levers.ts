@@ -1,4 +1,5 @@
 // Uses an agent's API from inside a tool call, and listens to the events of its loop.
+import { setTimeout } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { SessionId } from '@deepseek-ai/dsh-session'
@@ -7,6 +8,9 @@ import { codeOf } from '../../../support/core/outcomes.ts'
 import { note } from '../../../support/core/plugins/note.ts'
 import { fromUser, offerCommands } from '../../../support/core/plugins/commands.ts'
 import { textTool } from '../../../support/core/plugins/text-tool.ts'
+
+/** How long a listener takes to decide that the turn goes on. */
+const CHECK_MS = 20
 
 export const inject = ['agents', 'commands', 'tools']
 
@@ -48,8 +52,9 @@ export function apply(ctx: Context): void {
     'cancel-at': (agent, word) => cancelAt(ctx, agent, word),
     'open-and-close': (agent, id) => openAndClose(ctx, agent, id),
     'one-more'(agent, text) {
-      const stop = agent.ctx.on('agent/turn-stopping', () => {
+      const stop = agent.ctx.on('agent/turn-stopping', async () => {
         stop()
+        await setTimeout(CHECK_MS)
         if (text) agent.steer(fromUser(text))
       })
     },
