@@ -19,7 +19,7 @@ export interface Plan {
 }
 
 /** More than cores, since a mutant that hangs DSH only waits. */
-const WORKERS = Math.min(availableParallelism() * 2, 12)
+const WORKERS = Math.min(availableParallelism() * 4, 16)
 const RUNS_TO_A_LINE = 50
 /** Where many of them will fail, a larger group only adds halvings, and leaves the other workers idle. */
 const GROUP_SIZE = 16
