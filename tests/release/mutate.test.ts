@@ -28,7 +28,7 @@ test('two shards judge one sample, a third run only reports, and the runtime sta
   expect(third.stderr).not.toContain('mutants open')
 
   const [list] = globSync(folder.at('*/seed-1.tsv'))
-  expect(readFileSync(list, 'utf8')).toMatch(/^caught\t.*\tfiles\/stale-read$/m)
+  expect(readFileSync(list, 'utf8')).toMatch(/^caught\t.*\tfiles\/stale-read\t$/m)
   expect(readFileSync(list, 'utf8')).toMatch(/^(?:survived|not reached)\t/m)
   expect(readFileSync(original, 'utf8')).toBe(before)
 
