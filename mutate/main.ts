@@ -18,13 +18,12 @@ import { SCOPE } from '../kit/runtimes/packages.ts'
 import { LOCKED, resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { onLine } from '../verify/contract.ts'
 import { selectContracts, type Shard } from '../verify/select.ts'
-import { overlap } from './changes.ts'
 import { Journal } from './journal.ts'
 import { allMutants, judge, type Plan } from './mutate.ts'
 import { readPlanted } from './planted.ts'
 import { bootProbes, sceneProbes } from './probes.ts'
 import { listOf, scoreOf } from './report.ts'
-import { type Mutant, sampleOf } from './sample.ts'
+import { sampleOf } from './sample.ts'
 
 interface Options {
   dsh: string
@@ -80,10 +79,8 @@ async function mutate(filters: string[], options: Options): Promise<void> {
     throw new InputError(`--package ${unknown}: no stock profile loads it.${guess ? ` Did you mean "${guess}"?` : ''}`)
   }
   const planted = options.planted ? readPlanted(options.planted, runtime, all) : []
-  const isFree = (mutant: Mutant): boolean =>
-    !planted.some((other) => other.file === mutant.file && overlap(other, mutant))
   const pool = all.filter((mutant) => wanted.includes(mutant.package.replace(SCOPE, '')))
-  const drawn = sampleOf(pool, seed, count, isFree)
+  const drawn = sampleOf(pool, seed, count, planted)
   plan.tell(
     `${planted.length} planted, and ${drawn.length} of ${pool.length} possible mutants in ${wanted.length} packages; the journal is in ${folder}`,
   )

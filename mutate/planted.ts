@@ -1,16 +1,15 @@
 // Regressions that someone chose, in place of seeded ones.
 import { hash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { join, relative } from 'node:path'
 import { z } from 'zod'
 import { InputError } from '../files/errors.ts'
 import { lineFinder } from '../files/syntax.ts'
 import { validateFile } from '../files/validate.ts'
 import { readYaml } from '../files/yaml-file.ts'
 import type { Runtime } from '../kit/runtimes/runtime.ts'
-import { overlap } from './changes.ts'
 import { ownerOf } from './reach.ts'
-import type { Mutant } from './sample.ts'
+import { clashes, type Mutant } from './sample.ts'
 
 const plantedSchema = z
   .array(z.strictObject({ file: z.string(), from: z.string().min(1), to: z.string(), effect: z.string().optional() }))
@@ -36,7 +35,7 @@ export function readPlanted(path: string, { root }: Pick<Runtime, 'root'>, all: 
       id: hash('sha256', JSON.stringify([file, from, to])).slice(0, 12),
       place: inFile.toSorted((a, b) => Math.abs(a.start - changeAt) - Math.abs(b.start - changeAt))[0]?.place,
       kind: 'planted',
-      package: ownerOf(dirname(join(root, file))),
+      package: ownerOf(join(root, file)),
       file,
       start,
       end: start + from.length,
@@ -44,7 +43,7 @@ export function readPlanted(path: string, { root }: Pick<Runtime, 'root'>, all: 
       line: lineFinder(text)(start),
       effect,
     }
-    if (planted.some((other) => other.file === file && overlap(other, mutant)))
+    if (clashes(mutant, planted))
       throw refusal('from', 'an earlier entry changes some of the same text. Put them in two lists.')
     planted.push(mutant)
   }

@@ -24,22 +24,20 @@ export async function observe(runtime: Runtime, probe: Probe): Promise<{ failure
 /** Those of the ES modules that belong to a package that DSH ships, from the runtime's root. */
 export function ownFiles(runtime: Runtime, ran: FileRun[]): string[] {
   return [...new Set(ran.map(([path]) => path))]
-    .filter(
-      (path) => path.startsWith(runtime.root) && path.endsWith('.js') && runtime.shipped.has(ownerOf(dirname(path))),
-    )
+    .filter((path) => path.startsWith(runtime.root) && path.endsWith('.js') && runtime.shipped.has(ownerOf(path)))
     .map((path) => relative(runtime.root, path))
     .toSorted()
 }
 
-export function ownerOf(folder: string): string {
-  return packageOf(folder)?.manifest.name ?? ''
+export function ownerOf(path: string): string {
+  return packageOf(dirname(path))?.manifest.name ?? ''
 }
 
 export function mutantsIn({ root }: Runtime, files: string[]): Mutant[] {
   return files
     .flatMap((file) => {
       const path = join(root, file)
-      const owner = ownerOf(dirname(path))
+      const owner = ownerOf(path)
       return changesIn(path, readFileSync(path, 'utf8')).map((change) => ({ ...change, package: owner, file }))
     })
     .map((mutant, place) => ({ ...mutant, id: String(place), place }))

@@ -13,16 +13,15 @@ export interface Mutant extends Change {
   file: string
 }
 
+export function clashes(mutant: Mutant, others: Mutant[]): boolean {
+  return others.some((other) => other.file === mutant.file && overlap(other, mutant))
+}
+
 /**
  * A package's share grows with the square root of its size, so the few large ones do not take the whole sample.
  * Whether the code ever runs plays no part. A larger sample of one seed starts with the smaller one.
  */
-export function sampleOf(
-  all: Mutant[],
-  seed: string,
-  count: number,
-  isFree: (mutant: Mutant) => boolean = () => true,
-): Mutant[] {
+export function sampleOf(all: Mutant[], seed: string, count: number, planted: Mutant[] = []): Mutant[] {
   const byPackage = Map.groupBy(all, (mutant) => mutant.package)
   const drawn = all.map((mutant) => {
     const chance = (hash('sha256', `${seed} ${mutant.id}`, 'buffer').readUInt32BE() + 1) / 2 ** 32
@@ -31,8 +30,7 @@ export function sampleOf(
   const sample: Mutant[] = []
   for (const { mutant } of drawn.toSorted((a, b) => a.turn - b.turn)) {
     if (sample.length === count) break
-    if (isFree(mutant) && !sample.some((other) => other.file === mutant.file && overlap(other, mutant)))
-      sample.push(mutant)
+    if (!clashes(mutant, planted) && !clashes(mutant, sample)) sample.push(mutant)
   }
   return sample
 }
