@@ -11,7 +11,7 @@ import { checkWritable } from '../kit/report/targets.ts'
 import { redact } from '../kit/secrets/redact.ts'
 import { addRuntimeOptions, type RuntimeOptions, onRuntime, sayAdditions } from './runtime-option.ts'
 import { findingText } from '../kit/report/wording.ts'
-import { BrokenPlugin } from '../kit/record/rehearsal.ts'
+import { BrokenPlugin } from '../kit/record/try-out.ts'
 
 interface RecordOptions extends RuntimeOptions {
   plugin?: string[]

@@ -18,7 +18,7 @@ import { addMatrixOptions, flagged, type MatrixOptions, onEachRuntime } from './
 import { NO_DEADLINE_MS, startCoverage, withDebugger } from '../kit/testing/scenario/instruments.ts'
 import type { Dsh } from '../kit/testing/dsh.ts'
 import { type Launch, mergeLaunch } from '../kit/harness/home/options.ts'
-import { ReadyRigs } from '../kit/testing/scenario/rig.ts'
+import { GroupsAhead } from '../kit/testing/scenario/open-group.ts'
 import { refuseRivalSnapshots, scenariosByRelease } from '../kit/testing/scenario/releases.ts'
 
 interface TestCommandOptions extends MatrixOptions, ReportOptions {
@@ -59,7 +59,7 @@ export function define(command: Command): void {
   })
 }
 
-async function test(scenarios: Scenario[], options: TestCommandOptions, rigs?: ReadyRigs): Promise<number> {
+async function test(scenarios: Scenario[], options: TestCommandOptions, ahead?: GroupsAhead): Promise<number> {
   const inputs = [...new Set(scenarios.flatMap(filesReadBy))]
   checkReportOptions(options, inputs)
   if (options.coverage) checkReportOptions({ json: options.lcov ?? LCOV_FILE }, inputs)
@@ -79,7 +79,7 @@ async function test(scenarios: Scenario[], options: TestCommandOptions, rigs?: R
       own,
       { update, inspect, instrument, rerunFlags },
       progress.onResult,
-      rigs,
+      ahead,
     ).finally(progress.stop)
     return { runtime: summarize(runtime), results: await withRangeWarnings(results, own, runtime) }
   })
@@ -94,18 +94,18 @@ async function watch(paths: string[], options: TestCommandOptions): Promise<neve
     (target) => target ?? [],
   )
   // A process that starts ahead has run code before a debugger or a count could see it.
-  const rigs = options.inspect || options.coverage ? undefined : new ReadyRigs()
+  const ahead = options.inspect || options.coverage ? undefined : new GroupsAhead()
   return rerunOnChange(paths, reports, async (alsoWatch) => {
     try {
       const scenarios = readScenarios(findScenarioFiles(paths), options.name)
       alsoWatch(scenarios.flatMap(inputsOf))
-      await test(scenarios, options, rigs)
+      await test(scenarios, options, ahead)
     } catch (error) {
       // A file that is half edited must not end the watch.
       if (!(error instanceof InputError)) throw error
       console.error(redact(`dsh-kit: ${error.message}`))
     }
     console.error('\ndsh-kit: waiting for changes. Ctrl-C ends it.')
-    await rigs?.getReady()
+    await ahead?.getReady()
   })
 }

@@ -52,6 +52,7 @@ export class Endpoint {
       seed: model.seed,
       onRequest: (listener) => model.onRequest(listener),
       unusedSteps: () => model.unusedSteps(),
+      unused: () => model.unused(),
       assertDone: () => model.assertDone(),
       ...extras,
     }
@@ -106,7 +107,7 @@ export class Endpoint {
       return this.#model.answer({ request, complaint, bytes: body.length, apiKey: keys.join(), scrub, denial })
     }
     if (!complaint || this.#options.lenient) return this.#grant(http, { input_tokens: tokensIn(body.length) })
-    const message = scrub(refusalOf(complaint))
+    const message = scrub(refusalOf(complaint.problem))
     this.#model.addProblem(message)
     return this.#turnAway(http, { status: 400, code: 'invalid_request_error', message })
   }

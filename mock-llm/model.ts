@@ -10,6 +10,7 @@ import type { MockModel, ModelOptions } from './options.ts'
 import type { ModelRequest } from './request.ts'
 import { checkWholeNumber } from './script/check.ts'
 import type { Scrub } from './script/describe.ts'
+import type { UnusedStep } from './script/loaded-script.ts'
 import type { ScriptInput } from './script/types.ts'
 import { SentReasoning } from './strict/reasoning.ts'
 import { logLine } from './terminal.ts'
@@ -77,7 +78,11 @@ export class Model implements MockModel {
   }
 
   unusedSteps(): string[] {
-    return this.#chooser.unusedSteps(this.#options.redact ?? String)
+    return this.unused().map(({ step }) => step)
+  }
+
+  unused(): UnusedStep[] {
+    return this.#chooser.unused(this.#options.redact ?? String)
   }
 
   assertDone(): void {
@@ -119,7 +124,8 @@ export class Model implements MockModel {
     request.user = tasksIn(request.messages).user
     request.kind = classify(request)
     if (denial) return { error: denial }
-    const refused = lenient ? undefined : (complaint ?? this.#reasoning.complaint(request))
+    const refused = lenient ? undefined : (complaint?.problem ?? this.#reasoning.complaint(request))
+    if (refused && complaint?.rule) request.brokenRule = complaint.rule
     if (refused) return { miss: refusalOf(refused) }
     return this.#chooser.choose(request, { apiKey, scrub, firstCallId: callId(id, 0) })
   }

@@ -1,6 +1,7 @@
 import type { BehaviourDefaults } from './faults/behaviours.ts'
 import type { RandomWeights } from './faults/random.ts'
 import type { ModelRequest, RequestKind } from './request.ts'
+import type { UnusedStep } from './script/loaded-script.ts'
 import type { Reply, ScriptInput } from './script/types.ts'
 
 export interface ModelOptions {
@@ -42,6 +43,8 @@ export interface MockModel {
   onRequest(listener: (request: ModelRequest) => void): () => void
   /** The steps that no conversation has reached. */
   unusedSteps(): string[]
+  /** @internal The same, each with its path in the script. */
+  unused(): UnusedStep[]
   /** Throws if there is a problem or an unused step. */
   assertDone(): void
 }

@@ -3,6 +3,8 @@ export type Wire = 'messages' | 'chat'
 /** A turn uses up a step of the script. The side requests have their own default replies. */
 export type RequestKind = 'turn' | 'title' | 'compaction'
 
+export type ToolRule = 'tool-schema' | 'tool-name' | 'tool-pairing'
+
 export interface OfferedTool {
   name: string
   description: string
@@ -69,4 +71,6 @@ export interface ModelRequest {
   status?: number
   /** Why the mock refused the request. */
   problem?: string
+  /** @internal The kind of strict rule that it broke, where that kind has a cure of its own. */
+  brokenRule?: ToolRule
 }

@@ -4,7 +4,7 @@ import type { ConcreteBehaviour } from './faults/names.ts'
 import type { ModelRequest } from './request.ts'
 import { checkReply } from './script/check.ts'
 import type { Scrub } from './script/describe.ts'
-import { type Counts, LoadedScript } from './script/loaded-script.ts'
+import { type Counts, LoadedScript, type UnusedStep } from './script/loaded-script.ts'
 import type { Reply, ScriptInput } from './script/types.ts'
 
 /** What one turn request left behind. */
@@ -45,8 +45,8 @@ export class StepChooser {
     this.#scriptNumber++
   }
 
-  unusedSteps(scrub: Scrub): string[] {
-    return this.#script.unusedSteps(scrub)
+  unused(scrub: Scrub): UnusedStep[] {
+    return this.#script.unused(scrub)
   }
 
   choose(request: ModelRequest, caller: Caller): Choice {

@@ -7,7 +7,7 @@ import { bundleLayer } from '../harness/boot/layers.ts'
 import { type Ending, sighted } from '../harness/run.ts'
 import type { Entry } from '../in-dsh/sightings.ts'
 import { redact } from '../secrets/redact.ts'
-import { isSlip } from './failures.ts'
+import { slipIn } from './failures.ts'
 import { beyond, type Offer } from './offer.ts'
 import type { Picture } from './picture.ts'
 import type { Setup } from './setup.ts'
@@ -87,7 +87,7 @@ export function brokenBy(own: Picture, stock: Picture, ending: Ending): { faults
   const web = lost('web').map(([use, error]) =>
     broken(`the web app does not ${use}`, error, thrownAt(error) ?? entryFor(use)),
   )
-  const calls = Object.groupBy(lost('calls'), ([, error]) => (isSlip(error) ? 'slips' : 'refusals'))
+  const calls = Object.groupBy(lost('calls'), ([, error]) => (slipIn(error) ? 'slips' : 'refusals'))
   const byError = (found: [string, string][] = []): [string, string][] =>
     [...Map.groupBy(found, ([, error]) => error)].map(([error, same]) => [quoted(same.map(([tool]) => tool)), error])
   return {

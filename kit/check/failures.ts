@@ -1,6 +1,7 @@
 // Why a process or a turn did not get as far as it should.
 import * as diagnose from '../diagnose/index.ts'
 import type { Finding } from '../diagnose/index.ts'
+import { complaintOf } from '../harness/complaints.ts'
 import { type Ending, newestEnding, type Run } from '../harness/run.ts'
 import { ProcessError, tail } from '../process/errors.ts'
 import type { Dsh } from '../testing/dsh.ts'
@@ -68,9 +69,14 @@ export function unseenIn(ending: Ending, surfaced: string[] = []): { faults: Fin
   }
 }
 
-/** Whether a message is one that JavaScript or Cordis gives for a slip in the code, and not one that a plugin words. */
-export function isSlip(message: string): boolean {
-  return /is not (?:defined|a function|a constructor|iterable)|Cannot (?:read propert|set propert|destructure|access ')|without inject/.test(
-    message,
-  )
+/**
+ * Whether JavaScript or Cordis gives this message for a slip in the code, where a plugin would word its own.
+ * `possible`: input that the plugin did not expect can cause it too.
+ */
+export function slipIn(message: string): 'certain' | 'possible' | undefined {
+  if (/is not (?:defined|a function|a constructor)/.test(message) || complaintOf(message)?.kind === 'missing-inject')
+    return 'certain'
+  return /is not iterable|Cannot (?:read propert|set propert|destructure|access ')/.test(message)
+    ? 'possible'
+    : undefined
 }

@@ -126,7 +126,7 @@ export async function attempt(dsh: Dsh, launch: Launch & { profile: string }): P
 }
 
 function withConfigHint(fault: Finding): Finding {
-  return fault.code === 'bad-config' || (fault.code === 'row-threw' && /\bconfig\b/i.test(fault.cause + fault.cure))
+  return fault.code === 'bad-config' || fault.code === 'row-threw'
     ? { ...fault, cure: `${fault.cure} check takes the plugin's config as --config.` }
     : fault
 }

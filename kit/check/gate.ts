@@ -1,4 +1,5 @@
 import { refusalsOnStderr } from '../harness/boot/stderr.ts'
+import { exemptionsOffered } from '../harness/plugin-command.ts'
 import { type InstalledPackage, nearestPackage } from '../runtimes/packages.ts'
 import { admits, type Range, rangeIn } from '../runtimes/range.ts'
 import type { Dsh } from '../testing/dsh.ts'
@@ -38,10 +39,9 @@ export class Gate {
     const [refusal] = refusalsOnStderr(stderr)
     if (installed || !refusal?.ranges) return false
     this.range ??= refusal.ranges
-    // A bundle's rows may load other packages, which DSH names one by one.
-    const others = [...stderr.matchAll(/ allow-version (\S+@\S+) --dsh-version /g)].map(([, name = '']) => name)
     const { size } = this.#exempted
-    for (const name of [refusal.name, ...others]) await this.#exempt(dsh, name)
+    // A bundle's rows may load other packages, which DSH names one by one.
+    for (const name of [refusal.name, ...exemptionsOffered(stderr)]) await this.#exempt(dsh, name)
     return this.#exempted.size > size
   }
 

@@ -14,6 +14,7 @@ import type { Subject } from './subject.ts'
 import { refusalOf } from '../diagnose/refusal.ts'
 import { refusalsOnStderr } from '../harness/boot/stderr.ts'
 import { unreadablePatch } from './contents.ts'
+import { installFailureIn } from '../harness/plugin-command.ts'
 import type { Ending } from '../harness/run.ts'
 
 const SHORTEST_DEADLINE_MS = 300_000
@@ -23,9 +24,6 @@ const LAYOUT = ['--config.node-linker=hoisted', '--config.auto-install-peers=fal
 
 /** With pnpm's own pauses, a dead registry would take over a minute to show. */
 const QUICK_RETRIES = ['--fetch-retry-mintimeout=500', '--fetch-retry-maxtimeout=2000']
-
-const UNREACHABLE =
-  /META_FETCH_FAIL|ERR_PNPM_FETCH_(?:5\d\d|40[137]|429)|NO_OFFLINE|ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|ENOSPC|fetch failed/
 
 function deadlineMs(): number {
   return Math.max(SHORTEST_DEADLINE_MS, defaultTimeoutMs())
@@ -121,31 +119,19 @@ export async function remove(dsh: Dsh, name: string, profile: string, store: str
 }
 
 function whyNotInstalled({ kind, source }: Subject, output: string): Finding {
-  const lines = output
-    .split('\n')
-    .filter((line) => !/^(?:dsh: (?:initialized|pnpm failed|plugin command failed)|Progress:|\W*WARN)/.test(line))
-  const said = tail(
-    lines
-      .slice(
-        Math.max(
-          0,
-          lines.findIndex((line) => /ERR|\[E[A-Z]+\]/.test(line)),
-        ),
-      )
-      .join('\n'),
-  )
-  if (UNREACHABLE.test(said)) {
+  const { said, reason } = installFailureIn(output)
+  if (reason === 'machine') {
     throw new EnvironmentError(`could not install the plugin. Check your registry settings and network:\n${said}`)
   }
-  const isAboutDependency = /while installing the dependencies of|IGNORED_BUILDS/.test(said)
-  if (kind === 'spec' && !isAboutDependency) {
+  if (kind === 'spec' && reason !== 'dependency' && reason !== 'install-script') {
     throw new InputError(`${source}: no such file or folder, and pnpm cannot install it as a package:\n${said}`)
   }
-  if (kind === 'tarball' && /TARBALL|unexpected end of file|checksum|header check/i.test(said) && !isAboutDependency) {
+  if (kind === 'tarball' && reason === 'no-tarball') {
     throw new InputError(`${shownPath(source)}: this is no package tarball. Make one with "npm pack".\n${said}`)
   }
-  const cure = said.includes('IGNORED_BUILDS')
-    ? 'pnpm runs no install script until each user approves it. Ship built files, and drop the script or that dependency.'
-    : 'Depend only on what your users can install: published versions, and no local path.'
+  const cure =
+    reason === 'install-script'
+      ? 'pnpm runs no install script until each user approves it. Ship built files, and drop the script or that dependency.'
+      : 'Depend only on what your users can install: published versions, and no local path.'
   return { code: 'install-failed', cause: `"dsh plugin add" fails: ${said}`, cure }
 }

@@ -58,7 +58,12 @@ export async function tryPage(
     tab.close(),
   )
   const { faults, warnings } = state ? diagnosePage(state) : { faults: [], warnings: [] }
-  if (stuck && !state?.failure) faults.push(stuck)
+  if (stuck && !state?.failure)
+    faults.push({
+      code: 'page-down',
+      cause: `With the plugin, the page does not ${stuck.doing}, though it does without: ${stuck.error}`,
+      cure: 'See the screenshot, with --html. Look for what hides, covers or replaces that part of the page.',
+    })
   const stockTrouble = faults.length > 0 && (await troubleOfStockPage(live.dsh.instance.runtime))
   if (stockTrouble)
     return { ...notTried(`The page of this DSH fails even with none of your files: ${stockTrouble}`), screenshot }
@@ -75,7 +80,7 @@ export async function tryPage(
 interface Walk {
   state?: PageState
   /** Where the page did not do what the stock page does. */
-  stuck?: Finding
+  stuck?: { doing: string; error: string }
   screenshot?: string
   texts: { chat?: string; settings?: string }
 }
@@ -113,13 +118,7 @@ async function walkThrough(tab: DshPage, manifest: Manifest | undefined): Promis
       if (name) await tab.reload(name)
     }
   } catch (error) {
-    const [first] = redact(messageOf(error)).split('\n')
-    const cause = `With the plugin, the page does not ${doing}, though it does without: ${first}`
-    walk.stuck = {
-      code: 'page-down',
-      cause,
-      cure: 'See the screenshot, with --html. Look for what hides, covers or replaces that part of the page.',
-    }
+    walk.stuck = { doing, error: redact(messageOf(error)).split('\n', 1).join('') }
   }
   walk.state = await tab.state().catch(() => undefined)
   if (walk.stuck || !walk.screenshot) walk.screenshot = await shoot()
@@ -158,7 +157,7 @@ async function troubleOfStockPage(runtime: Runtime): Promise<string | undefined>
     const { state, stuck } = await withDsh(runtime, async (dsh) =>
       walkThrough(await blankPage((await dsh.web()).server), undefined),
     )
-    trouble = state?.failure ?? stuck?.cause.replace(/^.*?without: /, '')
+    trouble = state?.failure ?? stuck?.error
     return trouble === undefined || undefined
   })
   return works ? undefined : (trouble ?? 'it did not boot')

@@ -1,4 +1,5 @@
 // The plugin's second process. It stays up, and each step tries one thing in it.
+import { CODE_TOOL } from '../harness/session/nested-calls.ts'
 import * as diagnose from '../diagnose/index.ts'
 import type { Ending, Run } from '../harness/run.ts'
 import { sighted } from '../harness/run.ts'
@@ -131,8 +132,8 @@ async function tryCodeMode(live: Live): Promise<Outcome> {
   await live.inspect('presentAs', live.dsh.instance.line.core.codeMode.mode)
   const run = await live.turn()
   live.newSession()
-  const isCoded = run.requests.some(({ tools }) => tools.some(({ name }) => name === 'run_code'))
-  return { faults: unfinished(run), reason: isCoded ? undefined : 'The model was not offered "run_code".' }
+  const isCoded = run.requests.some(({ tools }) => tools.some(({ name }) => name === CODE_TOOL))
+  return { faults: unfinished(run), reason: isCoded ? undefined : `The model was not offered "${CODE_TOOL}".` }
 }
 
 /** A bundle may bring other packages that have a browser half. */

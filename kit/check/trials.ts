@@ -9,7 +9,7 @@ import type { Trial } from '../in-dsh/sightings.ts'
 import { ProcessError } from '../process/errors.ts'
 import { redact } from '../secrets/redact.ts'
 import { type Additions, placeOfEntry } from './compare.ts'
-import { isSlip, unfinished } from './failures.ts'
+import { slipIn, unfinished } from './failures.ts'
 import type { Found } from './found.ts'
 import type { Live } from './live.ts'
 import { inAnyRun } from './offer.ts'
@@ -66,9 +66,9 @@ class Verdicts {
     this.#lines.push(`${label}: ${clip(oneLine(redact(inAnyRun(answer, this.#trying.live.dsh))), LONGEST_ANSWER)}`)
     if (!trial?.error) return true
     const { name, message, place = trial.place } = trial.error
-    const isCertain = /is not (?:defined|a function|a constructor)|without inject/.test(message)
-    const isFault = isCertain || (!isMadeUp && (isSlip(message) || trial.what === 'command'))
-    if (!isFault && !isSlip(message) && trial.what === 'tool') return true
+    const slip = slipIn(message)
+    const isFault = slip === 'certain' || (!isMadeUp && (slip === 'possible' || trial.what === 'command'))
+    if (!isFault && !slip && trial.what === 'tool') return true
     const cause = `The ${trial.what} ${label} throws${isMadeUp ? ', given made-up input' : ''}: ${name}: ${message}`
     const known = diagnose.diagnoseMessage(message, this.#trying.live.ending)
     const finding: Finding = {

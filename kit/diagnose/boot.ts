@@ -19,11 +19,13 @@ import { withMissingProgram } from './conduct.ts'
 /** The rows that did not start, and what crashed the process. A stock row that is broken anyway is left out. */
 export async function diagnoseBoot(ending: Ending, runtime: Runtime): Promise<Finding[]> {
   const rows = await rowsToBlame(runtime, ending)
-  const broken = rows.filter(({ state }) => state !== 'pending').flatMap((row) => diagnoseLeftOut(row, ending, runtime))
-  const pending = rows.filter(({ state }) => state === 'pending')
+  const { fatal } = ending
+  const { pending = [], broken = [] } = Object.groupBy(rows, ({ state }) => (state === 'pending' ? state : 'broken'))
+  const thrown = fatal?.kind === 'uncaught' ? fatal.error : undefined
   return distinct([
-    ...[...(ending.fatal ? [diagnoseFatal(ending.fatal, ending, runtime)] : []), ...broken].map((finding) =>
-      withMissingProgram(finding, ending),
+    ...(fatal ? [withMissingProgram(diagnoseFatal(fatal, ending, runtime), thrown, ending)] : []),
+    ...broken.flatMap((row) =>
+      diagnoseLeftOut(row, ending, runtime).map((finding) => withMissingProgram(finding, row.error, ending)),
     ),
     ...(await diagnosePending(pending, ending, runtime)),
   ])

@@ -53,10 +53,11 @@ export function diagnosePrograms(ending: Ending): Finding[] {
   )
 }
 
-/** For a process or a row that failed with ENOENT, whose trace holds only Node's frames. */
-export function withMissingProgram(finding: Finding, ending: Ending): Finding {
-  const program = /spawn(?:Sync)? (.+?) ENOENT/.exec(finding.cause)?.[1]
-  const known = program && diagnosePrograms(ending).find(({ cause }) => cause.includes(`"${program}"`))
+/** For a process or a row that failed with Node's `error` of a missing program, whose trace holds only Node's frames. */
+export function withMissingProgram(finding: Finding, error: string | undefined, ending: Ending): Finding {
+  const program = /spawn(?:Sync)? (.+?) ENOENT/.exec(error ?? '')?.[1]
+  const sightings = sighted(ending, 'program').filter((one) => one.program === program)
+  const [known] = diagnosePrograms({ ...ending, sightings })
   return known ? { ...known, cause: `${known.cause} ${finding.cause}` } : finding
 }
 

@@ -72,8 +72,7 @@ export function diagnoseAids({ aids }: Pick<Ending, 'aids'>): Finding[] {
 }
 
 /** Why the kit killed a process. */
-export function diagnoseProcessError({ mishap, message }: ProcessError): Finding {
-  const [headline = ''] = message.split('\n')
+export function diagnoseProcessError({ mishap, fate }: ProcessError): Finding {
   const cures = {
     'timed-out':
       'Look in the plugin for a loop that never ends, or a promise that never settles. If it is only slow, raise --timeout.',
@@ -82,7 +81,7 @@ export function diagnoseProcessError({ mishap, message }: ProcessError): Finding
   }
   return {
     code: mishap === 'exited' ? 'bad-exit' : mishap,
-    cause: headline.replace('The process', 'DSH'),
+    cause: `DSH ${fate}`,
     cure: cures[mishap],
   }
 }

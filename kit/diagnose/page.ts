@@ -1,5 +1,6 @@
 // What went wrong in DSH's page, for each browser half that DSH does not ship.
 import { clip, oneLine } from '../../files/text.ts'
+import { complaintOf } from '../harness/complaints.ts'
 import type { Half, PageProblem, PageState } from '../harness/page/state.ts'
 import { redact } from '../secrets/redact.ts'
 import { distinct, type Finding, quoted } from './finding.ts'
@@ -106,7 +107,7 @@ function diagnoseError(problem: PageProblem, { halves, failure }: PageState): Fi
 }
 
 function cureForLoading(message: string): string {
-  if (message.includes('missed the module table'))
+  if (complaintOf(message)?.kind === 'no-page-module')
     return "Bundle that module into the half, or use one that this DSH's page offers."
   return message.startsWith('SyntaxError')
     ? 'The half is loaded as a plain script: it must parse, and can hold no import or export.'

@@ -1,10 +1,17 @@
 import { messageOf } from '../../files/errors.ts'
-import type { ModelRequest } from '../../mock-llm/index.ts'
+import type { ModelRequest, ToolRule } from '../../mock-llm/request.ts'
 import { type Complaint, complaintOf } from '../harness/complaints.ts'
 import { type Run, type Sighted, sighted } from '../harness/run.ts'
 import { distinct, type Finding } from './finding.ts'
 import { shownPlace } from './places.ts'
 import { diagnoseDefinition } from './tools.ts'
+
+const CURES: Record<ToolRule, string> = {
+  'tool-schema':
+    'Give that tool "parameters" of the form { type: "object", properties: { … } }, or build it with defineTool.',
+  'tool-name': 'Rename the tool.',
+  'tool-pairing': 'Where the plugin changes the history, keep each tool call next to its result.',
+}
 
 /** Why a turn ended in an error; nothing if it did not. */
 export function diagnoseTurn(run: Run): Finding[] {
@@ -33,21 +40,16 @@ export function diagnoseMessage(message: string, run: Sighted): Finding | undefi
 /** The requests that the mock refused, as a provider would. */
 export function diagnoseRequests(requests: readonly ModelRequest[]): Finding[] {
   return distinct(
-    requests.flatMap(({ problem }) => {
+    requests.flatMap(({ problem, brokenRule }) => {
       if (!problem) return []
       const cause = `The model refused a request: ${problem.replace(/^dsh-kit mock: /, '')}`
-      return { code: 'request-refused', cause, cure: cureForRefusal(problem) }
+      return {
+        code: 'request-refused',
+        cause,
+        cure: brokenRule ? CURES[brokenRule] : 'Make the script and the request agree.',
+      }
     }),
   )
-}
-
-function cureForRefusal(problem: string): string {
-  if (problem.includes('input schema of tool'))
-    return 'Give that tool "parameters" of the form { type: "object", properties: { … } }, or build it with defineTool.'
-  if (problem.includes('tool name')) return 'Rename the tool.'
-  if (/tool (?:call|result)/i.test(problem))
-    return 'Where the plugin changes the history, keep each tool call next to its result.'
-  return 'Make the script and the request agree.'
 }
 
 function promptVariable(complaint: Extract<Complaint, { kind: 'prompt-variable' }>, run: Sighted): Finding {

@@ -10,6 +10,7 @@ export type Complaint =
   | { kind: 'bad-config'; issues: string[] }
   | { kind: 'not-a-plugin' }
   | { kind: 'bad-command-result' }
+  | { kind: 'no-page-module' }
 
 /** `trace` is all else that DSH printed about it. */
 export function complaintOf(message: string, trace = ''): Complaint | undefined {
@@ -33,6 +34,7 @@ export function complaintOf(message: string, trace = ''): Complaint | undefined 
   }
   if (/^command "[^"]*" (?:handler must|(?:success|error) \w+ must|returned unknown)/.test(message))
     return { kind: 'bad-command-result' }
+  if (message.includes('missed the module table')) return { kind: 'no-page-module' }
   const type = /contains event type "(.*?)"/.exec(message)?.[1]
   if (type !== undefined) return { kind: 'unknown-event', type }
   if (message.startsWith('invalid config')) {

@@ -109,7 +109,7 @@ export class Child {
       return await within(this.#options.timeoutMs, what, work)
     } catch (error) {
       if (!(error instanceof TimeoutError)) throw error
-      this.#failure ??= ['timed-out', `The process was killed: ${error.message}.`]
+      this.#failure ??= ['timed-out', `was killed: ${error.message}.`]
       await this.kill()
       throw this.#error(...this.#failure)
     }
@@ -117,11 +117,11 @@ export class Child {
 
   #endedEarly(what: string): ProcessError {
     const how = this.#exit?.signal ? `was killed by ${this.#exit.signal}` : `exited with code ${this.#exit?.exit}`
-    return this.#error(...(this.#failure ?? ['exited', `The process ${how} while the kit was waiting for ${what}.`]))
+    return this.#error(...(this.#failure ?? ['exited', `${how} while the kit was waiting for ${what}.`]))
   }
 
-  #error(mishap: Mishap, cause: string): ProcessError {
-    return new ProcessError(mishap, cause, { command: this.#options.label, stderr: this.stderr })
+  #error(mishap: Mishap, fate: string): ProcessError {
+    return new ProcessError(mishap, fate, { command: this.#options.label, stderr: this.stderr })
   }
 
   #capture(stream: 'stdout' | 'stderr'): void {
@@ -130,10 +130,7 @@ export class Child {
     this.raw[stream]?.on('data', (chunk: Buffer) => {
       bytes += chunk.length
       if (bytes <= LIMITS.outputBytes) return void (this[stream] += decoder.write(chunk))
-      this.#failure ??= [
-        'flooded',
-        `The process was killed: it wrote more than ${inMib(LIMITS.outputBytes)} to ${stream}.`,
-      ]
+      this.#failure ??= ['flooded', `was killed: it wrote more than ${inMib(LIMITS.outputBytes)} to ${stream}.`]
       this.#killGroup()
     })
   }
@@ -147,8 +144,7 @@ export class Child {
     const strays = owner ? killOwned(owner) : []
     this.#killGroup()
     const outcome = await within(DRAIN_MS, 'the output', settled).catch(() => undefined)
-    if (this.raw.pid === undefined)
-      this.#failure = ['exited', `The process could not start: ${outcome?.originalMessage}`]
+    if (this.raw.pid === undefined) this.#failure = ['exited', `could not start: ${outcome?.originalMessage}`]
     for (const stream of this.raw.stdio) stream?.destroy()
     this.#exit = {
       exit: this.raw.exitCode,

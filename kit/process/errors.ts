@@ -6,16 +6,19 @@ const TAIL_CHARACTERS = 4000
 /** How a process that the kit was waiting on went wrong. */
 export type Mishap = 'exited' | 'timed-out' | 'flooded'
 
-/** A process failed the kit's wait on it. The message gives the cause, the command, then the end of stderr. */
+/** A process failed the kit's wait on it. The message gives its fate, the command, then the end of stderr. */
 export class ProcessError extends Error {
   override readonly name = 'ProcessError'
   readonly mishap: Mishap
+  /** What became of it, as the rest of a sentence: `was killed: …`. */
+  readonly fate: string
   readonly stderr: string
 
-  constructor(mishap: Mishap, cause: string, { command, stderr }: { command: string; stderr: string }) {
+  constructor(mishap: Mishap, fate: string, { command, stderr }: { command: string; stderr: string }) {
     const end = tail(stderr)
-    super(redact(`${cause}\ncommand: ${command}\n${end ? `end of stderr:\n${end}` : 'stderr was empty'}`))
+    super(redact(`The process ${fate}\ncommand: ${command}\n${end ? `end of stderr:\n${end}` : 'stderr was empty'}`))
     this.mishap = mishap
+    this.fate = redact(fate)
     this.stderr = stderr
   }
 }

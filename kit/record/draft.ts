@@ -1,3 +1,4 @@
+import { CODE_TOOL, delegates } from '../harness/session/nested-calls.ts'
 import type { Approval, PermissionPreset } from '../harness/home/options.ts'
 import type { ToolCall } from '../harness/session/events.ts'
 import type { SessionLog } from '../harness/session/log.ts'
@@ -31,7 +32,6 @@ export interface Draft {
 }
 
 const NO_RESULT = '(No result was recorded.)'
-const CODE_TOOL = 'run_code'
 
 export function draftOf(log: SessionLog, executed: Set<string>): Draft {
   const gaps = log.cutOff ? ['The log is cut off in its last frame or line. All before that is used.'] : []
@@ -49,7 +49,7 @@ export function draftOf(log: SessionLog, executed: Set<string>): Draft {
       `DSH reserves the name ${CODE_TOOL}, so it is replayed as recorded_${CODE_TOOL}. The tools that its code called do not run.`,
     )
   }
-  if (calls.some(({ tool }) => /^(?:subagent|workflow|ralph)/.test(tool) && !executed.has(tool))) {
+  if (calls.some(({ tool }) => delegates(tool) && !executed.has(tool))) {
     gaps.push("Subagents do not run: only their results are replayed. Record a subagent's own log to replay its turn.")
   }
 

@@ -5,7 +5,7 @@ import { writeText } from '../../files/files.ts'
 import type { Result } from '../report/results.ts'
 import { runScenarioFile } from '../testing/scenario/run.ts'
 import { draftOf } from './draft.ts'
-import { rehearse, toolsOf } from './rehearsal.ts'
+import { tryOut, toolsOf } from './try-out.ts'
 import { type RecordedPlugin, scenarioText } from './scenario-text.ts'
 import { withoutSecrets } from './secrets.ts'
 
@@ -27,7 +27,7 @@ export async function record(
 ): Promise<Recording> {
   const executed = plugins.length > 0 ? await toolsOf(plugins) : new Set<string>()
   const draft = draftOf({ ...log, events: withoutSecrets(log.events) }, executed)
-  if (plugins.length > 0) await rehearse(draft, plugins)
+  if (plugins.length > 0) await tryOut(draft, plugins)
 
   const aside = tempFolder('record')
   try {

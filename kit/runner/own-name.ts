@@ -9,8 +9,13 @@ const ENTRY_POINTS = new Map([
   ['dsh-kit/vitest', 'kit/testing/vitest'],
 ])
 
+let isResolved = false
+
 /** Makes `import 'dsh-kit'` mean the running kit, so that contracts and graders load from any folder. */
 export function resolveOwnName(): void {
+  // Each hook slows down every import.
+  if (isResolved) return
+  isResolved = true
   module.registerHooks({
     resolve(specifier, context, next) {
       const entry = ENTRY_POINTS.get(specifier)

@@ -24,7 +24,7 @@ export async function assertRun(
   const boot = await unasked.checkBoot(run, runtime, [expected], neverBooted)
   const checks: Check[] = [...boot.checks, ...judgeRun({ exit: 0, ...expected }, run)]
   if (!neverBooted) {
-    const unused = model.unusedSteps().map((step) => ({ step }))
+    const unused = model.unused()
     const work = { runs: [run], expectations: [expected], excused: expectedFailures(expected, run), unused }
     const doubts = await checkVacuous([{ expect: expected }], [run], workspace, runtime)
     for (const { cause, cure } of doubts.warnings) console.warn(`dsh-kit: warning: ${cause} ${cure}`)

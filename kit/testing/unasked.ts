@@ -3,7 +3,7 @@ import { didYouMean } from '../../files/nearest.ts'
 import * as diagnose from '../diagnose/index.ts'
 import type { Finding } from '../diagnose/index.ts'
 import { distinct } from '../diagnose/finding.ts'
-import { type Ending, endingOf, type Run } from '../harness/run.ts'
+import { type Ending, endingOf, type Run, sighted } from '../harness/run.ts'
 import type { ToolCall } from '../harness/session/events.ts'
 import type { HttpRequest } from '../in-dsh/stubs.ts'
 import { tail } from '../process/errors.ts'
@@ -171,10 +171,13 @@ function unsoundIn(last: Run, runs: Run[]): Finding[] {
     ...last.rows.map(({ error }) => error),
     ...runs.flatMap(({ incidents }) => incidents).map((one) => one.kind === 'caught' && one.text),
   ]
-  const refused = diagnose
-    .diagnoseRefusedEntries(last)
-    .filter(({ cause }) => !thrown.some((text) => text && cause.includes(text)))
-  return [...refused, ...diagnose.diagnoseRenders({ sightings: renders })]
+  const unthrown = sighted(last, 'entry').filter(
+    ({ refusal }) => !thrown.some((text) => text && refusal?.includes(text)),
+  )
+  return [
+    ...diagnose.diagnoseRefusedEntries({ sightings: unthrown }),
+    ...diagnose.diagnoseRenders({ sightings: renders }),
+  ]
 }
 
 function misconductIn(last: Run, runs: Run[]): Finding[] {

@@ -13,6 +13,11 @@ export interface Pick {
   counts: Counts
 }
 
+export interface UnusedStep {
+  step: string
+  path: (string | number)[]
+}
+
 /** One script in use: picks steps, and knows which ones no conversation has reached. */
 export class LoadedScript {
   readonly side: CompiledScript['side']
@@ -58,9 +63,13 @@ export class LoadedScript {
     return describeMiss(request, this.#queues, counts, scrub)
   }
 
-  unusedSteps(scrub: Scrub): string[] {
+  unused(scrub: Scrub): UnusedStep[] {
     if (!this.replays) return []
-    const unused = this.#queues.flatMap(({ steps }, index) => steps.slice(this.#furthest[index] ?? 0))
-    return unused.map(({ name, reply }) => `${name}: ${describeReply(reply, scrub)}`)
+    return this.#queues.flatMap(({ steps }, index) => {
+      const list = index < this.#queues.length - 1 ? ['rules', index, 'replies'] : ['replies']
+      return [...steps.entries()]
+        .slice(this.#furthest[index] ?? 0)
+        .map(([at, { name, reply }]) => ({ step: `${name}: ${describeReply(reply, scrub)}`, path: [...list, at] }))
+    })
   }
 }

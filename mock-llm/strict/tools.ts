@@ -7,16 +7,20 @@ const shown = (name: unknown): string => JSON.stringify(asText(name).slice(0, 20
 
 export function checkSchema(schema: unknown, place: string, tool: unknown, complain: Complain): void {
   if (asObject(schema).type === 'object') return
-  complain(`${place}: the input schema of tool ${shown(tool)} must be a JSON Schema with "type": "object".`)
+  complain(
+    `${place}: the input schema of tool ${shown(tool)} must be a JSON Schema with "type": "object".`,
+    'tool-schema',
+  )
 }
 
 export function checkToolNames(tools: OfferedTool[], longest: number, complain: Complain): void {
   const seen = new Set<string>()
   for (const [index, { name }] of tools.entries()) {
     if (name.length > longest || !/^[\w-]+$/.test(name)) {
-      complain(`tools[${index}]: the tool name ${shown(name)} must match ^[a-zA-Z0-9_-]{1,${longest}}$.`)
+      complain(`tools[${index}]: the tool name ${shown(name)} must match ^[a-zA-Z0-9_-]{1,${longest}}$.`, 'tool-name')
     }
-    if (seen.has(name)) complain(`tools[${index}]: tool names must be unique, and ${shown(name)} is repeated.`)
+    if (seen.has(name))
+      complain(`tools[${index}]: tool names must be unique, and ${shown(name)} is repeated.`, 'tool-name')
     seen.add(name)
   }
 }
@@ -26,7 +30,10 @@ export function pairResults(messages: ModelMessage[], complain: Complain): void 
   const waiting = new Map<string, string>()
   const expectNoneWaiting = (): void => {
     for (const [id, tool] of waiting) {
-      complain(`The tool call ${shown(id)} (${tool}) has no tool result directly after it. Answer every call first.`)
+      complain(
+        `The tool call ${shown(id)} (${tool}) has no tool result directly after it. Answer every call first.`,
+        'tool-pairing',
+      )
     }
     waiting.clear()
   }
@@ -34,14 +41,19 @@ export function pairResults(messages: ModelMessage[], complain: Complain): void 
     if (message.role !== 'tool') {
       if (waiting.size > 0) expectNoneWaiting()
       for (const { id, tool } of message.calls ?? []) {
-        if (waiting.has(id)) complain(`Tool call ids must be unique, and ${shown(id)} is repeated in one message.`)
+        if (waiting.has(id))
+          complain(`Tool call ids must be unique, and ${shown(id)} is repeated in one message.`, 'tool-pairing')
         waiting.set(id, tool)
       }
       continue
     }
     const id = message.callId ?? ''
     if (waiting.has(id)) message.tool = waiting.get(id)
-    else complain(`The tool result for ${shown(id)} answers no open tool call of the assistant message before it.`)
+    else
+      complain(
+        `The tool result for ${shown(id)} answers no open tool call of the assistant message before it.`,
+        'tool-pairing',
+      )
     waiting.delete(id)
   }
   expectNoneWaiting()

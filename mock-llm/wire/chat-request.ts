@@ -23,7 +23,8 @@ function readPrompt(body: Json, reading: Reading): Prompt {
     const message = asObject(entry)
     const { role } = message
     const text = textOf(message.content, '\n')
-    if (role === 'tool' && followsSystem) complain(`${place}: a tool result must directly follow its call.`)
+    if (role === 'tool' && followsSystem)
+      complain(`${place}: a tool result must directly follow its call.`, 'tool-pairing')
     if (role === 'developer' && !knowsDeveloper) {
       complain(`${place}.role must be "system" here: only OpenAI's models, such as gpt-5, know "developer".`)
     }

@@ -35,7 +35,7 @@ function readPrompt(body: Json, reading: Reading): Prompt {
     if (role === 'assistant') messages.push(readAssistant(blocks, place, complain))
     else if (role === 'user') {
       if (sent[index - 1]?.role === 'system' && blocks.some(({ type }) => type === 'tool_result')) {
-        complain(`${place}: a tool result must directly follow its call.`)
+        complain(`${place}: a tool result must directly follow its call.`, 'tool-pairing')
       }
       for (const message of readUser(blocks, place, reading)) messages.push(message)
     } else {
@@ -119,7 +119,10 @@ function readAssistant(blocks: Json[], place: string, complain: Complain): Model
     else if (block.type === 'tool_use') {
       const call = { id: asText(block.id), tool: asText(block.name), input: block.input }
       if (!call.id || !call.tool || !isObject(call.input)) {
-        complain(`${place}[${index}]: a tool call needs an "id", a "name" and an object as its "input".`)
+        complain(
+          `${place}[${index}]: a tool call needs an "id", a "name" and an object as its "input".`,
+          'tool-pairing',
+        )
       }
       message.calls ??= []
       message.calls.push(call)

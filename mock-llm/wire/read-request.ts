@@ -1,5 +1,5 @@
 import { isFromDsh, SESSION_HEADER } from '../conversation/dsh.ts'
-import type { ModelRequest, OfferedTool, Wire } from '../request.ts'
+import type { ModelRequest, OfferedTool, ToolRule, Wire } from '../request.ts'
 import { chatRequest } from './chat-request.ts'
 import { HIDDEN, isCredentialName, type RawHeaders, safeHeaders } from './credentials.ts'
 import { asList, asObject, asText } from './json.ts'
@@ -19,7 +19,7 @@ export interface ReadRequest {
   /** Its `number`, `kind` and `user` are yet to be filled in. */
   request: ModelRequest
   /** The first thing in it that a provider would refuse. */
-  complaint: string | undefined
+  complaint: { problem: string; rule?: ToolRule } | undefined
 }
 
 /** Turns a body of either wire into the one neutral shape. Throws a `SyntaxError` if it is not JSON. */
@@ -30,8 +30,8 @@ export function readRequest(
   uploads: Reading['uploads'],
 ): ReadRequest {
   const { body, json } = KNOWN_TOOLS[route.wire].parse(bytes)
-  let complaint: string | undefined
-  const complain: Complain = (problem) => void (complaint ??= problem)
+  let complaint: ReadRequest['complaint']
+  const complain: Complain = (problem, rule) => void (complaint ??= { problem, rule })
 
   checkText(bytes, json, body, complain)
   if (asList(body.messages).length === 0) complain('"messages" must be a list of at least one message.')
@@ -73,9 +73,9 @@ function readTools(list: unknown, wire: Wire, complain: Complain): OfferedTool[]
   const sent = asList(list)
   const { readTool, longestToolName } = FORMATS[wire]
   let isSound = true
-  const note: Complain = (problem) => {
+  const note: Complain = (problem, rule) => {
     isSound = false
-    complain(problem)
+    complain(problem, rule)
   }
   const tools = sent.map((entry, index) =>
     entry instanceof KnownTool ? entry.tool : readTool(asObject(entry), `tools[${index}]`, note),

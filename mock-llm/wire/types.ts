@@ -1,4 +1,4 @@
-import type { ModelImage, ModelMessage, OfferedTool } from '../request.ts'
+import type { ModelImage, ModelMessage, OfferedTool, ToolRule } from '../request.ts'
 import type { StopReason, Usage } from '../script/types.ts'
 
 export type Json = Record<string, unknown>
@@ -32,7 +32,7 @@ export interface Frames {
 }
 
 /** Notes what a provider would refuse. Reading goes on, for the sake of lenient mode and the journal. */
-export type Complain = (problem: string) => void
+export type Complain = (problem: string, rule?: ToolRule) => void
 
 /** What it takes to read one request, beside its body. */
 export interface Reading {

@@ -5,8 +5,6 @@ import { compileCacheDir } from '../../launcher/cache-dir.js'
 
 module.enableCompileCache(compileCacheDir())
 const { resolveOwnName } = await import('../../kit/runner/own-name.ts')
-// A worker takes many files, and each hook slows down every import.
-if (!globalThis.resolvesOwnName) resolveOwnName()
-globalThis.resolvesOwnName = true
+resolveOwnName()
 // Vitest kills its workers, and Node stores compiled code only as a process exits.
 afterAll(() => module.flushCompileCache())

@@ -57,14 +57,14 @@ export async function runOnBoth({ subject, runtimes, isBarred }: RunJob): Promis
 
   const scenarios = scenariosOf(subject, found.notes)
   if (scenarios.length === 0) return found
-  const play = (runtime: Runtime): Promise<Result[]> =>
+  const runOn = (runtime: Runtime): Promise<Result[]> =>
     withDefaults({ runtime: runtime.location }, () => runScenarios(scenarios, { rerunFlags: [] }))
-  const played = outcomes(...(await both(play(from), play(to))), runtimes)
+  const tested = outcomes(...(await both(runOn(from), runOn(to))), runtimes)
   return {
-    ran: found.ran + played.ran,
-    failOnBoth: found.failOnBoth + played.failOnBoth,
-    runs: [...found.runs, ...played.runs],
-    notes: [...found.notes, ...played.notes],
+    ran: found.ran + tested.ran,
+    failOnBoth: found.failOnBoth + tested.failOnBoth,
+    runs: [...found.runs, ...tested.runs],
+    notes: [...found.notes, ...tested.notes],
   }
 }
 

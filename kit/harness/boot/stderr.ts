@@ -129,3 +129,8 @@ export function patchRefusalOnStderr(
     ? { file, reason, line: /\((\d+):\d+\)/.exec(reason)?.[1], isMissing: reason.includes('ENOENT') }
     : undefined
 }
+
+/** Whether DSH speaks or stands in a trace there, and not only some other program. */
+export function isDshsOwn(stderr: string): boolean {
+  return /\/@deepseek-ai\/|^(?:Error: )?dsh: /m.test(stderr)
+}

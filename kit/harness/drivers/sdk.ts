@@ -55,7 +55,7 @@ export async function startSdk(instance: Instance, launch: Launch): Promise<SdkD
         () => '',
         ({ message }: Error) => message.split('stderr tail:\n')[1] ?? '',
       )
-      throw new ProcessError('timed-out', `The process was killed: ${error.message}.`, { command: label, stderr })
+      throw new ProcessError('timed-out', `was killed: ${error.message}.`, { command: label, stderr })
     }
   }
 

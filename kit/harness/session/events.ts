@@ -119,3 +119,7 @@ export function finalText(events: readonly SessionEvent[]): string {
       .findLast(Boolean) ?? ''
   )
 }
+
+export function hasBegunTurn(events: readonly SessionEvent[]): boolean {
+  return events.some(({ type }) => type === 'turn/start')
+}

@@ -33,3 +33,11 @@ export function delegatedEvents(logs: SessionLog[], sessionId: string, since = I
       ...delegatedEvents(logs, header.id, since),
     ])
 }
+
+/** Code Mode's one tool, whose name DSH reserves. */
+export const CODE_TOOL = 'run_code'
+
+/** Whether a stock tool of this name starts subagents. */
+export function delegates(tool: string): boolean {
+  return /^(?:subagent|workflow|ralph)/.test(tool)
+}

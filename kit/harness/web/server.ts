@@ -29,6 +29,11 @@ export function fetchFrom(server: Server, path: string, init: RequestInit = {}):
   return server.process.during(`an answer from ${path}`, fetch(url, { redirect: 'manual', ...init, headers }))
 }
 
+/** Whether this is the app's page, which DSH also serves for any path that it does not know. */
+export function isAppPage(html: string): boolean {
+  return html.includes('__DSH_BOOT__')
+}
+
 export function postTo(server: Server, route: string, body: object): Promise<Response> {
   const headers = { 'content-type': 'application/json' }
   return fetchFrom(server, `/api/${route}`, { method: 'POST', headers, body: JSON.stringify(body) })

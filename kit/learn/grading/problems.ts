@@ -1,5 +1,7 @@
 // Says in plain words why a part could not be graded to its end.
 import { assertBoots } from '../../harness/health.ts'
+import { isDshsOwn } from '../../harness/boot/stderr.ts'
+import { hasBegunTurn } from '../../harness/session/events.ts'
 import type { Exit } from '../../process/child.ts'
 import { ProcessError, tail } from '../../process/errors.ts'
 import { type Ending, endingOf, type Run } from '../../harness/run.ts'
@@ -26,7 +28,7 @@ class CutShort extends Error {
 }
 
 export function booted(run: Run): Run {
-  if (run.exitCall || !run.events.some(({ type }) => type === 'turn/start')) throw new CutShort(run)
+  if (run.exitCall || !hasBegunTurn(run.events)) throw new CutShort(run)
   return run
 }
 
@@ -42,7 +44,7 @@ export async function describeProblem(error: unknown, runtime: Runtime): Promise
     return describeEnd(error.message, error.run, runtime)
   }
   if (!(error instanceof ProcessError)) return messageOf(error)
-  const [headline = ''] = error.message.split('\n')
+  const headline = `The process ${error.fate}`
   if (error.mishap === 'exited') return describeEnd(headline, endingOf(undefined, error), runtime)
   return `${headline}\n${CURES[error.mishap]}`
 }
@@ -51,6 +53,6 @@ async function describeEnd(headline: string, ending: Ending, runtime: Runtime): 
   const { stderr } = ending
   await assertBoots(runtime, 'bare')
   // A trace of a learner's own program is not DSH's, so it is shown as it is.
-  const diagnoses = /\/@deepseek-ai\/|^(?:Error: )?dsh: /m.test(stderr) ? await diagnoseBoot(ending, runtime) : []
+  const diagnoses = isDshsOwn(stderr) ? await diagnoseBoot(ending, runtime) : []
   return [headline, ...(diagnoses.length > 0 ? diagnoses.map(findingText) : [tail(stderr)])].join('\n').trim()
 }

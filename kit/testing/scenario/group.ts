@@ -11,7 +11,7 @@ import { DEFAULT_SCRIPT, runSteps } from './steps.ts'
 import type { Usage } from './unused.ts'
 import { findingText } from '../../report/wording.ts'
 import { findBrowser, NO_BROWSER_CURE } from '../../process/find-browser.ts'
-import { type Group, openRig, type ReadyRigs } from './rig.ts'
+import { type Group, openGroup, type GroupsAhead } from './open-group.ts'
 
 export interface GroupReport {
   results: Result[]
@@ -35,12 +35,12 @@ function shares({ reuse, turns, expect }: Scenario): boolean {
 }
 
 /** Runs a group in one DSH home, and gives a result for each scenario. */
-export async function runGroup(group: Group, options: TestOptions, rigs?: ReadyRigs): Promise<GroupReport> {
+export async function runGroup(group: Group, options: TestOptions, ahead?: GroupsAhead): Promise<GroupReport> {
   const [first] = group
   const isShared = shares(first)
   if (first.turns.some(({ action }) => action.kind === 'page') && !findBrowser())
     return { results: [untriedResultOf(first, `The page was not tried. ${NO_BROWSER_CURE}`)], usage: [] }
-  const { host, stubs, reopener } = await (rigs?.take(group, isShared, options) ?? openRig(group, isShared, options))
+  const { host, stubs, reopener } = await (ahead?.take(group, isShared, options) ?? openGroup(group, isShared, options))
   const { dsh } = host
   const { instance } = dsh
   try {

@@ -7,7 +7,7 @@ import { fileResultOf, type TestOptions } from './result.ts'
 import { unusedByAll } from './unused.ts'
 import { SharedCore } from '../reopen.ts'
 import { checkOf } from '../unasked.ts'
-import type { ReadyRigs } from './rig.ts'
+import type { GroupsAhead } from './open-group.ts'
 
 /** A cap, since each scenario holds two DSH processes in memory. */
 const CONCURRENCY = Math.min(availableParallelism(), 8)
@@ -17,18 +17,18 @@ export async function runScenarios(
   scenarios: Scenario[],
   options: TestOptions,
   onResult: (result: Result) => void = () => {},
-  rigs?: ReadyRigs,
+  ahead?: GroupsAhead,
 ): Promise<Result[]> {
   const limit = pLimit(options.inspect ? 1 : CONCURRENCY)
   const groups = [...Map.groupBy(scenarios, ({ file }) => file).values()].flatMap(groupsOf)
   // A watch has booted each group's own by the time of the save.
-  const core = groups.length > 1 && !rigs ? new SharedCore() : undefined
+  const core = groups.length > 1 && !ahead ? new SharedCore() : undefined
   let failure: { error: unknown } | undefined
   // After an error no more groups start, and those under way get to clean up.
   const reports = await limit.map(groups, async (group): Promise<GroupReport> => {
     const report = failure
       ? undefined
-      : await runGroup(group, { ...options, core }, rigs).catch((error: unknown) => void (failure ??= { error }))
+      : await runGroup(group, { ...options, core }, ahead).catch((error: unknown) => void (failure ??= { error }))
     report?.results.forEach(onResult)
     return report ?? { results: [], usage: [] }
   })

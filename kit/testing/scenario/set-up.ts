@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs'
 import { isAbsolute, join, normalize, resolve, sep } from 'node:path'
+import { CODE_TOOL } from '../../harness/session/nested-calls.ts'
 import type { Launch } from '../../harness/home/options.ts'
 import type { Patch } from '../../harness/home/patch.ts'
 import { anchored, readPatch } from '../../harness/home/patch-rows.ts'
@@ -70,9 +71,9 @@ export function launchOf(layers: Layers, turns: Turn[]): Launch {
 
 export function stubsOf(layers: Layers): Stubs {
   const replay = layers.mapping('replay')
-  if ('run_code' in replay)
+  if (CODE_TOOL in replay)
     throw new InputError(
-      `${layers.place('replay', 'run_code')}: DSH reserves run_code. Replay the tools that it calls.`,
+      `${layers.place('replay', CODE_TOOL)}: DSH reserves ${CODE_TOOL}. Replay the tools that it calls.`,
     )
   const results = Object.entries(replay).map(([tool, recorded]) => [
     tool,

@@ -149,10 +149,7 @@ async function takeTurn(progress: Progress, turn: Turn, index: number): Promise<
   const wentWell = held.every(Boolean)
   const script = turns.slice(0, index + 1).findLast((each) => each.model)?.model
   if (script && hasBooted && wentWell && (!next || next.model)) {
-    for (const step of model.unusedSteps()) {
-      const path = /^(?:rules\[\d+\]\.)?replies\[\d+\]/.exec(step)?.[0].match(/\w+/g) ?? []
-      progress.unused.push({ step, place: script.place(...path) })
-    }
+    for (const { step, path } of model.unused()) progress.unused.push({ step, place: script.place(...path) })
   }
   return wentWell
 }

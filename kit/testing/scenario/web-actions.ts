@@ -3,6 +3,7 @@ import { messageOf } from '../../../files/errors.ts'
 import { didYouMean } from '../../../files/nearest.ts'
 import { parseOr } from '../../../mock-llm/wire/json.ts'
 import { diagnosePage } from '../../diagnose/page.ts'
+import { isAppPage } from '../../harness/web/server.ts'
 import type { WebApp } from '../../harness/web/app.ts'
 import { ProcessError } from '../../process/errors.ts'
 import type { Check } from '../../report/results.ts'
@@ -55,7 +56,7 @@ export async function callRoute(web: WebApp, route: Route, stating: Stating[], a
   const text = await response.text()
   at.final = text
 
-  const isFallback = path !== '/' && response.ok && text.includes('__DSH_BOOT__')
+  const isFallback = path !== '/' && response.ok && isAppPage(text)
   const observed = isFallback ? 'no such route: DSH answered with its own page' : `${response.status} ${show(text)}`
   const namesStatus = stating.some(({ expect }) => expect.response?.status !== undefined)
   const answered = verdict(['route'], response.status < 400 && !isFallback, `${method} ${path} is answered`, observed)

@@ -15,13 +15,13 @@ const MOST_READY = 4
 
 export type Group = [Scenario, ...Scenario[]]
 
-export interface Rig {
+export interface OpenGroup {
   host: Host
   stubs: StubFiles
   reopener: Reopener
 }
 
-export async function openRig(group: Group, isShared: boolean, options: TestOptions): Promise<Rig> {
+export async function openGroup(group: Group, isShared: boolean, options: TestOptions): Promise<OpenGroup> {
   const dsh = await openDsh()
   try {
     writeFiles(dsh.home, group[0].home)
@@ -34,21 +34,22 @@ export async function openRig(group: Group, isShared: boolean, options: TestOpti
   }
 }
 
-export class ReadyRigs {
-  #ready = new Map<string, Promise<Rig>>()
-  #wanted = new Map<string, () => Promise<Rig>>()
+export class GroupsAhead {
+  #ready = new Map<string, Promise<OpenGroup>>()
+  #wanted = new Map<string, () => Promise<OpenGroup>>()
 
-  /** The rig that was got ready for the same set-up, else a new one. */
-  async take(group: Group, isShared: boolean, options: TestOptions): Promise<Rig> {
+  /** The one that was got ready for the same set-up, else a new one. */
+  async take(group: Group, isShared: boolean, options: TestOptions): Promise<OpenGroup> {
     const given = defaults()
     const instrument: TestOptions['instrument'] = (dsh) =>
       mergeLaunch({ imports: [NOTE_MODULES] }, options.instrument?.(dsh))
-    const open = (): Promise<Rig> => withDefaults(given, () => openRig(group, isShared, { ...options, instrument }))
+    const open = (): Promise<OpenGroup> =>
+      withDefaults(given, () => openGroup(group, isShared, { ...options, instrument }))
     const key = keyOf(group, isShared)
     const ready = this.#ready.get(key)
     this.#ready.delete(key)
-    const rig = await (ready ?? open())
-    const { instance } = rig.host.dsh
+    const opened = await (ready ?? open())
+    const { instance } = opened.host.dsh
     let modules: string[] = []
     instance.onClose(async () => void (modules = instance.notes<string[]>('modules')[0] ?? []))
     // A file that is copied into the home could change meanwhile.
@@ -63,20 +64,20 @@ export class ReadyRigs {
         return next
       })
     }
-    return rig
+    return opened
   }
 
   /** Call it after a run. It drops what that run did not take. */
   async getReady(): Promise<void> {
     if (this.#wanted.size === 0) return
-    await Promise.allSettled([...this.#ready.values()].map(async (rig) => (await rig).host.dsh.close()))
+    await Promise.allSettled([...this.#ready.values()].map(async (opened) => (await opened).host.dsh.close()))
     this.#ready = new Map([...this.#wanted].map(([key, prepare]) => [key, prepare()]))
     this.#wanted = new Map()
     await Promise.allSettled(this.#ready.values())
   }
 }
 
-/** All of a group that its rig depends on. */
+/** All of a group that its home and processes depend on. */
 function keyOf(group: Group, isShared: boolean): string {
   const [{ id, launch, home }] = group
   const uses = group.map(({ stubs, turns }) => [stubs, turns.map(({ action }) => [action.kind, action.text[0]])])

@@ -51,15 +51,15 @@ export async function toolsOf(plugins: Plugin[]): Promise<Set<string>> {
   return new Set(all.filter((name) => !stock.includes(name)))
 }
 
-/** Plays the draft, and changes what it expects wherever the plugins no longer do as recorded. Each change is a gap. */
-export async function rehearse(draft: Draft, plugins: Plugin[]): Promise<void> {
+/** Runs the draft, and changes what it expects wherever the plugins no longer do as recorded. Each change is a gap. */
+export async function tryOut(draft: Draft, plugins: Plugin[]): Promise<void> {
   const { replay, approvals, permission } = draft
   await withStubs({ http: [], replay, approvals }, { plugins, permission }, async (dsh, launch, files) => {
     for (const [name, content] of Object.entries(draft.files)) dsh.workspace.write(name, content)
     const warm = await dsh.warm(launch)
     for (const [index, turn] of draft.turns.entries()) {
       dsh.model.script(turn.model)
-      const run = await warm.run(turn.task, { sessionId: 'rehearsal' })
+      const run = await warm.run(turn.task, { sessionId: 'try-out' })
       reconcile(turn, run, dsh.instance.root.path, (gap) => draft.gaps.push(`Turn ${index + 1}: ${gap}`))
     }
     for (const url of new Set(files.requestsOf().map((request) => request.url.replace(/\?.*/s, '')))) {
