@@ -4,6 +4,7 @@ import { isMainThread } from 'node:worker_threads'
 import { mountAddOns } from './add-ons.ts'
 import { addLayers } from './command-line.ts'
 import { guardExit } from './exit-guard.ts'
+import { rememberImports } from './known-imports.ts'
 import { installResolveHook } from './resolve-hook.ts'
 import { report, settings } from './settings.ts'
 
@@ -13,6 +14,9 @@ if (isMainThread && existsSync(script) && realpathSync(script) === settings.bin)
   // What DSH itself starts must not load this again.
   process.env.NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(`--import=${import.meta.url}`, '').trim()
   if (!process.env.NODE_OPTIONS) delete process.env.NODE_OPTIONS
+  const { DSH_KIT_IMPORTS: knownImports } = process.env
+  if (knownImports) rememberImports(knownImports, settings.runtimeRoot)
+  delete process.env.DSH_KIT_IMPORTS
   delete process.env.NODE_COMPILE_CACHE
   if (process.execArgv[0]?.startsWith('--snapshot-blob=')) endQuickStart()
 

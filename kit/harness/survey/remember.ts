@@ -33,7 +33,7 @@ async function storedOr<Value>(file: string, look: () => Promise<Value>): Promis
 }
 
 /** Changes when a package of the runtime is added, removed or edited in its manifest, entry or patch. */
-function stampOf(runtime: Runtime): string {
+export function stampOf(runtime: Runtime): string {
   const stamp =
     stamps.get(runtime) ??
     createHash('sha256')

@@ -1,10 +1,13 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { openDsh } from 'dsh-kit'
 import { execa } from 'execa'
 import { afterEach, expect, test, vi } from 'vitest'
+import { preloadEnvironment, quickened } from '../../../kit/harness/node-options.ts'
 import { quickStart } from '../../../kit/process/quick-start.ts'
-import { scratch } from '../../support/cli.ts'
+import { resolveRuntime } from '../../../kit/runtimes/resolve.ts'
+import { copyOfRuntime } from '../../support/broken-runtime.ts'
+import { CHECKOUT, scratch } from '../../support/cli.ts'
 
 const LOOK = `
 import { once } from 'node:events'
@@ -47,6 +50,30 @@ test('a boot that is killed still fills the compile cache, and the next compiles
   const first = await storedByABoot()
   expect(first.length).toBeGreaterThan(50)
   expect(await storedByABoot()).toEqual(first)
+})
+
+test("a locked runtime's imports are found as they were stored, and those of a copy are looked for anew", async () => {
+  using cache = scratch()
+  using copy = await copyOfRuntime('0.2.1-rc.2')
+  const [locked, copied] = await Promise.all(['0.2.1-rc.2', copy.path].map((dsh) => resolveRuntime(dsh)))
+  const storeOf = (runtime) => {
+    const plan = { command: process.execPath, args: [runtime.bin], env: preloadEnvironment() }
+    return quickened(plan, runtime).env.DSH_KIT_IMPORTS
+  }
+  expect([storeOf(locked), storeOf(copied)]).toEqual([expect.stringMatching(/\.json$/), undefined])
+
+  const file = cache.write('imports.json', '{ "cut off')
+  cache.write('root/main.mjs', "console.log((await import('./a.mjs')).default, (await import('../out.mjs')).default)")
+  for (const name of ['root/a', 'root/b', 'out']) cache.write(`${name}.mjs`, `export default '${name}'`)
+  const hook = join(CHECKOUT, 'kit/in-dsh/known-imports.ts')
+  const [module, ...args] = [hook, file, cache.at('root/')].map((text) => JSON.stringify(text))
+  const script = `(await import(${module})).rememberImports(${args}); await import('./root/main.mjs'); setTimeout(() => {}, 5)`
+  const printed = async () =>
+    (await execa(process.execPath, ['--input-type=module', '-e', script], { cwd: cache.path })).stdout
+  expect(await printed()).toBe('root/a out')
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({ 'main.mjs ./a.mjs': ['a.mjs', 'module'] })
+  cache.write('imports.json', { 'main.mjs ./a.mjs': ['b.mjs', 'module'] })
+  expect(await printed()).toBe('root/b out')
 })
 
 test('the snapshot is made once, and a cache that cannot be written gives no flags', async () => {
