@@ -1,4 +1,4 @@
-import { dirname, extname, resolve } from 'node:path'
+import { dirname, extname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { globSync } from 'tinyglobby'
 import { z } from 'zod'
@@ -45,17 +45,34 @@ const contractSchema = z
     'give either `run`, or `scene` and `judge`',
   )
 
+/** Which contracts to load. The whole catalogue takes as long as a boot. */
+export interface Sources {
+  /** The user's files. */
+  files: string[]
+  /** The kit's own areas, each a folder; without the list, all. Those that the user's ids name come too. */
+  areas?: string[]
+}
+
+export function areaOf(id: string): string {
+  return id.split('/', 1).join('')
+}
+
+export function sourcesOf(entries: Entry[]): Sources {
+  const files = new Set(entries.flatMap(({ file }) => file ?? []))
+  return { files: [...files], areas: [...new Set(entries.map(({ contract }) => areaOf(contract.id)))] }
+}
+
 /** The kit's contracts, area by area, and then those in the user's files. */
-export async function loadContracts(userFiles: string[], line: LineName = NEWEST): Promise<Entry[]> {
+export async function loadContracts({ files, areas }: Sources, line: LineName = NEWEST): Promise<Entry[]> {
+  const theirs = (await Promise.all(files.map(userContracts))).flat()
+  const wanted = areas && new Set([...areas, ...theirs.map(({ contract }) => areaOf(contract.id))])
   const here = kitModule('verify/catalogue')
-  const ownFiles = globSync(`contracts/*/*${extname(here)}`, {
-    cwd: dirname(here),
-    absolute: true,
-    ignore: '**/*.d.ts',
-  })
-  const own = await Promise.all(ownFiles.toSorted().map(exportsOf))
-  const theirs = await Promise.all(userFiles.map(userContracts))
-  const entries: Entry[] = [...own.flat().map((contract) => ({ contract })), ...theirs.flat()]
+  const folder = join(dirname(here), 'contracts')
+  const ownFiles = globSync(`*/*${extname(here)}`, { cwd: folder, ignore: '**/*.d.ts' })
+    .filter((file) => wanted?.has(areaOf(file)) ?? true)
+    .toSorted()
+  const own = await Promise.all(ownFiles.map((file) => exportsOf(join(folder, file))))
+  const entries: Entry[] = [...own.flat().map((contract) => ({ contract })), ...theirs]
 
   const seen = new Set<string>()
   for (const { contract, file } of entries) {

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein'
 import picomatch from 'picomatch'
 import { InputError } from '../files/errors.ts'
 import { nearest } from '../files/nearest.ts'
-import { type Entry, loadContracts } from './catalogue.ts'
+import { areaOf, type Entry, loadContracts } from './catalogue.ts'
 import { sceneOf } from './contract.ts'
 
 export interface Shard {
@@ -16,26 +16,28 @@ const CONTRACT_FILE = /\.[cm]?[jt]s$/
 export async function selectContracts(args: string[], shard?: Shard): Promise<Entry[]> {
   const files = [...new Set(args.filter((argument) => CONTRACT_FILE.test(argument)))]
   const filters = args.filter((argument) => !files.includes(argument))
-  const all = await loadContracts(files)
-  const matched = new Set(filters.flatMap((filter) => matching(filter, all)))
+  const isNarrow = args.length > 0 && filters.every((filter) => /^[\w-]+(?:\/[^|]*)?$/.test(filter))
+  const all = await loadContracts({ files, areas: isNarrow ? filters.map(areaOf) : undefined })
+  const matches = filters.map((filter) => matching(filter, all))
+  const idle = filters.find((_filter, at) => matches[at]?.length === 0)
+  if (idle !== undefined) throw noMatch(idle, await loadContracts({ files }))
+  const matched = new Set(matches.flat())
   const chosen = all.filter((entry) => (filters.length > 0 ? matched.has(entry) : files.length === 0 || entry.file))
   return shard ? shardOf(chosen, shard) : chosen
 }
 
 function matching(filter: string, all: Entry[]): Entry[] {
   const isMatch = picomatch(filter.replace(/\/$/, '') || '/', { bash: true })
-  const found = all.filter(({ contract: { id } }) => isMatch(id) || isMatch(areaOf(id)))
-  if (found.length > 0) return found
+  return all.filter(({ contract: { id } }) => isMatch(id) || isMatch(areaOf(id)))
+}
+
+function noMatch(filter: string, all: Entry[]): InputError {
   const ids = all.map(({ contract }) => contract.id)
   const guess =
     nearest(filter, [...ids.map(areaOf), ...ids]) ?? ids.find((id) => id.includes(filter)) ?? closest(filter, ids)
-  throw new InputError(
+  return new InputError(
     `no contract matches "${filter}". Did you mean "${guess}"? \`dsh-kit verify --list\` shows them all.`,
   )
-}
-
-function areaOf(id: string): string {
-  return id.slice(0, id.indexOf('/'))
 }
 
 /** Deals the contracts out in turn. Those of one scene stay together, unless that would leave a shard empty. */

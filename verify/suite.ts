@@ -5,13 +5,13 @@ import { resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { type Result, VIAS } from '../kit/report/results.ts'
 import type { Case } from '../kit/runner/suite.ts'
 import { type Attempt, attempt, passed, type SceneRuns } from './attempt.ts'
-import { type Entry, loadContracts } from './catalogue.ts'
+import { type Entry, loadContracts, type Sources } from './catalogue.ts'
 import { type Contract, sceneOf } from './contract.ts'
 import { lineOf } from '../kit/harness/survey/line.ts'
 
 export interface VerifyJob {
   ids: string[]
-  files: string[]
+  sources: Sources
   presence: Partial<Record<Capability, Presence>>
   controls: boolean
   repeat: number
@@ -22,7 +22,7 @@ export interface VerifyJob {
 export default async function verifySuite(job: VerifyJob): Promise<Case<Result>[]> {
   const runtime = await resolveRuntime()
   const line = await lineOf(runtime)
-  const entries = (await loadContracts(job.files, line.name)).filter(({ contract }) => job.ids.includes(contract.id))
+  const entries = (await loadContracts(job.sources, line.name)).filter(({ contract }) => job.ids.includes(contract.id))
   const missingFor = ({ needs = [] }: Contract): Capability[] => needs.filter((need) => !job.presence[need])
   const byScene = Map.groupBy(
     entries.map(({ contract }) => contract).filter((contract) => missingFor(contract).length === 0),

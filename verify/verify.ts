@@ -7,7 +7,7 @@ import { EnvironmentError } from '../files/errors.ts'
 import { nearest } from '../files/nearest.ts'
 import type { Result } from '../kit/report/results.ts'
 import { runSuite } from '../kit/runner/run-suite.ts'
-import { type Entry, loadContracts } from './catalogue.ts'
+import { type Entry, loadContracts, sourcesOf } from './catalogue.ts'
 import type { VerifyJob } from './suite.ts'
 import { lineNameOf } from '../kit/harness/lines/index.ts'
 
@@ -21,7 +21,7 @@ export async function preflight(
   required: string[],
 ): Promise<VerifyJob['presence']> {
   const ids = new Set(entries.map(({ contract }) => contract.id))
-  const onThisLine = await loadContracts(filesOf(entries), lineNameOf(runtime.version))
+  const onThisLine = await loadContracts(sourcesOf(entries), lineNameOf(runtime.version))
   const needs = onThisLine.flatMap(({ contract }) => (ids.has(contract.id) && contract.needs) || [])
   const needed = new Set<string>([...required, ...needs])
   const probes = CAPABILITIES.filter((name) => needed.has(name)).map(
@@ -41,10 +41,6 @@ export async function preflight(
   )
 }
 
-function filesOf(entries: Entry[]): string[] {
-  return [...new Set(entries.flatMap(({ file }) => file ?? []))]
-}
-
 function withGuess(name: string): string {
   if ((CAPABILITIES as string[]).includes(name)) return name
   const guess = nearest(name, CAPABILITIES)
@@ -54,11 +50,11 @@ function withGuess(name: string): string {
 /** Runs the contracts on the process's default runtime, and gives their results in the same order. */
 export async function runContracts(
   entries: Entry[],
-  options: Omit<VerifyJob, 'ids' | 'files'>,
+  options: Omit<VerifyJob, 'ids' | 'sources'>,
   onResult: (result: Result) => void,
 ): Promise<Result[]> {
   const ids = entries.map(({ contract }) => contract.id)
-  const job: VerifyJob = { ...options, ids, files: filesOf(entries) }
+  const job: VerifyJob = { ...options, ids, sources: sourcesOf(entries) }
   const results = await runSuite<Result>({
     module: kitModule('verify/suite'),
     argument: job,

@@ -131,6 +131,12 @@ describe('the command line', () => {
     ])
   })
 
+  test("a contract that takes an id of the kit's is refused", async () => {
+    using folder = scratch({ 'taken.ts': MINE.replace('mine/holds', 'sdk/run-result') })
+    const run = await dshKitHere(['verify', 'taken.ts', 'mine'], { cwd: folder.path })
+    expect([run.exitCode, run.stderr]).toEqual([2, expect.stringContaining('"sdk/run-result" is already taken')])
+  })
+
   test('every command has help with an example, and --version is the package version', async () => {
     const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'))
     expect((await dshKit(['--version'])).stdout).toBe(version)

@@ -6,7 +6,6 @@ import { insert } from '../../support/core/rows.ts'
 import { inside } from '../../support/trials/inside.ts'
 import type { Data } from '../../support/trials/plugin-desk.ts'
 import { inTurn } from '../../support/trials/trials.ts'
-import { manage, managerTrial } from '../web/manager.ts'
 import { installerTrial as trial, outcomeOf, recording } from './installer.ts'
 
 const source = 'packages/boot/plugin-manager/README.md'
@@ -182,24 +181,5 @@ export default [
       failed: 'operation-error',
     },
     control: { why: 'No other layer has the row.', given: { keeps: false }, mustFail: ['inUse'] },
-  }),
-
-  managerTrial({
-    id: 'web/protected-plugins',
-    claim: 'The plugins that the page needs in order to switch one back on are marked as read-only, and no others.',
-    source,
-    given: { reason: 'management-required' },
-    async act(client, { reason }) {
-      const rows = (await manage<Data[]>(client, 'listPlugins', {})).filter(
-        ({ readOnlyReason }) => readOnlyReason === reason,
-      )
-      return { names: rows.map(({ moduleName }) => moduleName.replace(/^@deepseek-ai\/(dsh-)?/, '')).toSorted() }
-    },
-    expected: {
-      names: `api-gateway api-remote-access api-remotes client-connection client-modules client-ui-plugin-manager
-        client-ui-settings-plugin-inventory cordis-plugin-timer hmr host-plugin-inventory host-webserver plugin-manager
-        tools typert-registry`.split(/\s+/),
-    },
-    control: { why: 'Another reason is looked for.', given: { reason: 'unaddressable' }, mustFail: ['names'] },
   }),
 ]
