@@ -8,7 +8,15 @@ import { isRunnable } from './system.ts'
 export const NO_BROWSER_CURE =
   'Install Chromium or Chrome (on Debian: apt-get install chromium), or set DSH_KIT_BROWSER to its executable.'
 
-const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome']
+/** The first needs a third less CPU time for DSH's page. */
+const COMMANDS = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+]
 
 const MAC_APPS = ['Google Chrome', 'Chromium'].map((name) => `Applications/${name}.app/Contents/MacOS/${name}`)
 

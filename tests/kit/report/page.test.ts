@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { which } from 'zx'
+import { findBrowser, NO_BROWSER_CURE } from '../../../kit/process/find-browser.ts'
 import { compare } from '../../../kit/report/compare.ts'
 import { renderHtml } from '../../../kit/report/html/page.ts'
 import { renderJunit } from '../../../kit/report/junit.ts'
@@ -13,8 +13,8 @@ const folder = scratch()
 let browser
 
 beforeAll(async () => {
-  const executablePath = await which('chromium', { nothrow: true })
-  if (!executablePath) throw new Error('These tests need "chromium" on PATH. On Debian: apt-get install chromium')
+  const executablePath = findBrowser()
+  if (!executablePath) throw new Error(NO_BROWSER_CURE)
   browser = await chromium.launch({ executablePath })
 })
 
