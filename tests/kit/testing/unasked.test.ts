@@ -29,6 +29,11 @@ const inOneProcess = {
     /"value\.stray", which its closed output schema/,
   ],
   'a reply left over': [{ model: ['Done.', 'More.'] }, 'the script was used up', 'replies[1]: say "More."'],
+  "a named rule's reply left over": [
+    { model: { rules: [{ name: 'go', when: { user: 'Go' }, replies: ['Done.', 'Spare.'] }] } },
+    'the script was used up',
+    'rule "go" replies[1]: say "Spare."',
+  ],
   'a failed turn': [{ model: [{ status: 401 }] }, 'exit', 'AUTH'],
   'a new event type': [{ model: probing({ do: 'event' }) }, 'the session can be reopened', '"probe/note"'],
   'process.exit in a shared process': [{ model: probing({ do: 'exit' }) }, ENDED, /probe\.js:\d+: .*process\.exit/],
@@ -76,12 +81,13 @@ const passing = {
   },
 }
 const scenariosOf = (cases) => Object.fromEntries(Object.entries(cases).map(([name, [scenario]]) => [name, scenario]))
+const SHARED = fileOf({ reuse: true }, { ...scenariosOf(inOneProcess), ...passing })
 
 let run
 beforeAll(async () => {
   run = await testFiles({
     'spoils.js': SPOILS,
-    'shared.dsh.yaml': fileOf({ reuse: true }, { ...scenariosOf(inOneProcess), ...passing }),
+    'shared.dsh.yaml': SHARED,
     'alone.dsh.yaml': fileOf({}, scenariosOf(alone)),
     'leak.dsh.yaml': fileOf(
       { reuse: true },
@@ -104,6 +110,17 @@ test.for(Object.entries({ ...inOneProcess, ...alone }))(
 
 test.for(Object.keys(passing))('%s passes', (name) => {
   expect(run.failures(name)).toEqual({})
+})
+
+test("a reply left over is placed at its own line, also a named rule's", () => {
+  const lines = SHARED.split('\n')
+  for (const [name, text] of [
+    ['a reply left over', 'More.'],
+    ["a named rule's reply left over", 'Spare.'],
+  ]) {
+    const line = lines.findIndex((one) => one.endsWith(text)) + 1
+    expect(JSON.stringify(run.failures(name))).toContain(`shared.dsh.yaml:${line}`)
+  }
 })
 
 test('a request with no reply left fails', () => {
