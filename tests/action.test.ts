@@ -6,7 +6,7 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { result, run } from './kit/report/samples.ts'
-import { CHECKOUT, scratch } from './support/cli.ts'
+import { CHECKOUT, ownCache, scratch } from './support/cli.ts'
 
 const { runs } = parse(readFileSync(join(CHECKOUT, 'action.yml'), 'utf8'))
 
@@ -61,7 +61,7 @@ test('the cache is keyed by the version that a tag stands for, and DSH_KIT_CACHE
   const env = {
     RUNNER_OS: 'Linux',
     RUNNER_ARCH: 'X64',
-    DSH_KIT_CACHE: folder.at('my cache'),
+    ...ownCache(folder.at('my cache')),
     npm_config_registry: `http://127.0.0.1:${registry.address().port}/`,
     npm_config_cache: folder.at('npm'),
     no_proxy: '127.0.0.1',

@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { BIN, dshKit, scratch } from '../support/cli.ts'
+import { BIN, dshKit, ownCache, scratch } from '../support/cli.ts'
 import { dshFiles } from '../support/package-index.ts'
 import { canMount, onSmallDisk } from '../support/small-disk.ts'
 
@@ -18,7 +18,7 @@ test('a runtime that an earlier kit left private is opened to other users', asyn
   using cache = scratch()
   for (const [name, content] of Object.entries(dshFiles('9.0.0'))) cache.write(`runtimes/9.0.0/${name}`, content)
   chmodSync(cache.at('runtimes/9.0.0'), 0o700)
-  const { stdout } = await dshKit(['cache', 'install', '9.0.0'], { env: { DSH_KIT_CACHE: cache.path } })
+  const { stdout } = await dshKit(['cache', 'install', '9.0.0'], { env: ownCache(cache.path) })
   expect(statSync(stdout).mode & 0o777).toBe(0o755)
 })
 

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
+import { compileCacheDir } from '../../launcher/cache-dir.js'
 
 export const CHECKOUT = join(import.meta.dirname, '..', '..')
 export const BIN = join(CHECKOUT, 'bin', 'dsh-kit.js')
@@ -11,6 +12,9 @@ export function dshKit(args, options = {}) {
   const stdin = 'input' in options ? {} : { stdin: 'ignore' }
   return execa(process.execPath, [BIN, ...args], { reject: false, all: true, timeout: 600_000, ...stdin, ...options })
 }
+
+/** The environment of a command with a cache of its own. It would otherwise compile all of the kit anew. */
+export const ownCache = (path) => ({ DSH_KIT_CACHE: path, NODE_COMPILE_CACHE: compileCacheDir() })
 
 /** A temporary folder holding `files`. Declare it with `using`. */
 export function scratch(files = {}) {

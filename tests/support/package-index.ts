@@ -6,7 +6,7 @@ import { createServer as createSecureServer } from 'node:https'
 import { execaSync } from 'execa'
 import { zipSync } from 'fflate'
 import { ADD_ONS } from '../../kit/runtimes/add-ons.ts'
-import { scratch } from './cli.ts'
+import { ownCache, scratch } from './cli.ts'
 
 const SYSTEM = { linux: 'manylinux_2_28', darwin: 'macosx_14_0' }[process.platform]
 const ARCH = { x64: 'x86_64', arm64: process.platform === 'linux' ? 'aarch64' : 'arm64' }[process.arch]
@@ -81,7 +81,7 @@ export async function startIndex({ tls, html = false } = {}) {
   function settings(folder, env = {}) {
     const own = Object.entries(process.env).filter(([name]) => !/^(?:pip_|uv_|npm_|dsh_kit_dsh)|_proxy$/i.test(name))
     const ours = {
-      DSH_KIT_CACHE: folder.at('cache'),
+      ...ownCache(folder.at('cache')),
       PIP_CONFIG_FILE: '/dev/null',
       PIP_INDEX_URL: `${url}/simple`,
       npm_config_userconfig: folder.at('npmrc'),

@@ -1,4 +1,4 @@
-import { createPatch } from 'diff'
+import { createPatch } from 'diff/lib/patch/create.js'
 import { isFoundWithin, PATTERN_DEADLINE_MS, regExpOf } from '../../../mock-llm/script/patterns.ts'
 import { redact } from '../../secrets/redact.ts'
 import { show } from '../checks.ts'
