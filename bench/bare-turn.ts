@@ -6,7 +6,7 @@ import { tempFolder } from '../kit/process/temp.ts'
 import { LOCKED, resolveRuntime } from '../kit/runtimes/resolve.ts'
 import { median, timed } from './timing.ts'
 
-const ROUNDS = 7
+const FEWEST_BARE_TURNS = 8
 const REPLY = [
   {
     type: 'message_start',
@@ -22,8 +22,26 @@ const REPLY = [
 /** The release that every figure is about. */
 export const [MEASURED = ''] = LOCKED
 
-/** The yardstick: one cold `dsh --profile headless "say hi"` in a new home, with none of the kit's code in it or behind it. */
-export async function bareTurnMs(): Promise<number> {
+/** A time, and the yardstick beside which it was measured. */
+export interface Timing {
+  ms: number
+  bareTurnMs: number
+}
+
+/** The median of what `measure` gives. A machine's speed drifts, so bare turns are taken before, between and after. */
+export async function besideBareTurns(rounds: number, measure: () => Promise<number>): Promise<Timing> {
+  const each = Math.ceil(FEWEST_BARE_TURNS / (rounds + 1))
+  const bare = await bareTurns(each)
+  const times: number[] = []
+  while (times.length < rounds) {
+    times.push(await measure())
+    bare.push(...(await bareTurns(each)))
+  }
+  return { ms: median(times), bareTurnMs: median(bare) }
+}
+
+/** Each is one cold `dsh --profile headless "say hi"` in a new home, with none of the kit's code in it or behind it. */
+async function bareTurns(count: number): Promise<number[]> {
   const { bin } = await resolveRuntime(MEASURED)
   const server = createServer((request, response) => {
     request.resume().on('end', () => {
@@ -38,7 +56,7 @@ export async function bareTurnMs(): Promise<number> {
   }
 
   const times: number[] = []
-  for (let round = 0; round < ROUNDS; round++) {
+  while (times.length < count) {
     const home = tempFolder('bare-turn')
     const places = { PATH: process.env.PATH, HOME: home.path, TMPDIR: home.path, DSH_HOME: `${home.path}/home` }
     const env = { ...home.ownerEnv(), ...places, ...model, DSH_TELEMETRY_DISABLED: '1' }
@@ -47,5 +65,5 @@ export async function bareTurnMs(): Promise<number> {
     home.remove()
   }
   server.close()
-  return median(times)
+  return times
 }

@@ -2,8 +2,9 @@ import { execa } from 'execa'
 import { Folder } from '../kit/harness/home/folder.ts'
 import { KIT_BIN } from '../files/kit-files.ts'
 import { tempFolder } from '../kit/process/temp.ts'
-import type { Benchmark, Figure } from './figure.ts'
-import { medianMs } from './timing.ts'
+import { besideBareTurns } from './bare-turn.ts'
+import { type Benchmark, type Figure, inBareTurns } from './figure.ts'
+import { timed } from './timing.ts'
 
 const ROUNDS = 3
 
@@ -47,7 +48,7 @@ export function smallPackage(path: string): Folder {
   return folder
 }
 
-const benchmark: Benchmark = async ({ bareTurnMs }) => {
+const benchmark: Benchmark = async () => {
   const temp = tempFolder('bench-check')
   const folder = smallPackage(temp.path)
   folder.write('client.js', HALF)
@@ -62,13 +63,9 @@ const benchmark: Benchmark = async ({ bareTurnMs }) => {
       })
       if (!all.includes(`pass  check/${step}`)) throw new Error(`check did not try its ${step}:\n${all}`)
     }
-    const turns = (await medianMs(ROUNDS, check)) / bareTurnMs
-    figures.push({
-      name: `check on ${what}, whole command`,
-      value: `${turns.toFixed(1)} bare turns`,
-      target: `at most ${most}`,
-      met: turns <= most,
-    })
+    figures.push(
+      inBareTurns(`check on ${what}, whole command`, await besideBareTurns(ROUNDS, () => timed(check)), most),
+    )
   }
   temp.remove()
   return figures

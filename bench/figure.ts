@@ -1,3 +1,5 @@
+import type { Timing } from './bare-turn.ts'
+
 /** One line of the benchmark's table. */
 export interface Figure {
   name: string
@@ -6,5 +8,12 @@ export interface Figure {
   met?: boolean
 }
 
-/** The default export of each benchmark. `bareTurnMs` is the yardstick, measured in the same run. */
-export type Benchmark = (yardstick: { bareTurnMs: number }) => Promise<Figure[]>
+/** The default export of each benchmark. */
+export type Benchmark = () => Promise<Figure[]>
+
+/** `most` is the target. With `count`, the figure is for each of so many things. */
+export function inBareTurns(name: string, { ms, bareTurnMs }: Timing, most?: number, count = 1): Figure {
+  const turns = ms / count / bareTurnMs
+  const value = `${turns.toPrecision(3)} bare turns (${Math.round(ms / count)} ms against ${Math.round(bareTurnMs)})`
+  return most === undefined ? { name, value } : { name, value, target: `at most ${most}`, met: turns <= most }
+}

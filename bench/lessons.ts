@@ -6,15 +6,16 @@ import { KIT_BIN } from '../files/kit-files.ts'
 import { tempFolder } from '../kit/process/temp.ts'
 import { lessonIds } from '../kit/learn/catalogue.ts'
 import { SOLUTIONS } from '../kit/learn/edition.ts'
-import type { Benchmark, Figure } from './figure.ts'
-import { medianMs } from './timing.ts'
+import { besideBareTurns } from './bare-turn.ts'
+import { type Benchmark, type Figure, inBareTurns } from './figure.ts'
+import { timed } from './timing.ts'
 
 /** A short lesson is regraded on each save, a longer one now and then. */
 function planFor(id: string): { rounds: number; most: number } {
   return id < '09' ? { rounds: 3, most: 4 } : { rounds: 1, most: 25 }
 }
 
-const benchmark: Benchmark = async ({ bareTurnMs }) => {
+const benchmark: Benchmark = async () => {
   const course = tempFolder('bench-course')
   const learn = (...args: string[]): Promise<unknown> =>
     execa(process.execPath, [KIT_BIN, 'learn', ...args], { cwd: course.path, stdin: 'ignore' })
@@ -24,13 +25,8 @@ const benchmark: Benchmark = async ({ bareTurnMs }) => {
     for (const id of lessonIds()) {
       cpSync(join(SOLUTIONS, id), join(course.path, id), { recursive: true })
       const { rounds, most } = planFor(id)
-      const turns = (await medianMs(rounds, () => learn('check', id))) / bareTurnMs
-      figures.push({
-        name: `a regrade of ${id}`,
-        value: `${turns.toFixed(1)} bare turns`,
-        target: `at most ${most}`,
-        met: turns <= most,
-      })
+      const timing = await besideBareTurns(rounds, () => timed(() => learn('check', id)))
+      figures.push(inBareTurns(`a regrade of ${id}`, timing, most))
     }
     return figures
   } finally {

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { availableParallelism, cpus } from 'node:os'
 import { basename } from 'node:path'
-import { bareTurnMs, MEASURED } from './bare-turn.ts'
+import { MEASURED } from './bare-turn.ts'
 import type { Benchmark } from './figure.ts'
 
 const wanted = process.argv.slice(2)
@@ -16,10 +16,8 @@ console.log(`DSH ${MEASURED}, Node ${process.versions.node}, ${availableParallel
 for (const file of chosen) {
   const benchmark: Benchmark | undefined = (await import(`./${file}`)).default
   if (!benchmark) continue
-  // Measured again for each benchmark, since a machine's speed drifts.
-  const yardstick = { bareTurnMs: await bareTurnMs() }
-  console.log(`\n${basename(file, '.ts')} (a bare turn: ${Math.round(yardstick.bareTurnMs)} ms)`)
-  for (const { name, value, target, met } of await benchmark(yardstick)) {
+  console.log(`\n${basename(file, '.ts')}`)
+  for (const { name, value, target, met } of await benchmark()) {
     const verdict =
       target === undefined ? '' : `  [target: ${target}${met === undefined ? '' : met ? ', met' : ', MISSED'}]`
     console.log(`  ${name}: ${value}${verdict}`)

@@ -1,17 +1,21 @@
 import { execa } from 'execa'
 import { KIT_ROOT } from '../files/kit-files.ts'
-import type { Benchmark, Figure } from './figure.ts'
+import { besideBareTurns } from './bare-turn.ts'
+import { type Benchmark, type Figure, inBareTurns } from './figure.ts'
 import { timed } from './timing.ts'
 
-const TARGETS = { 'test:unit': 10, test: 100 }
+const SUITES = [
+  { script: 'test:unit', rounds: 3, most: 10 },
+  { script: 'test', rounds: 1, most: 100 },
+]
 
-const benchmark: Benchmark = async ({ bareTurnMs }) => {
+const benchmark: Benchmark = async () => {
   const figures: Figure[] = []
-  for (const [script, most] of Object.entries(TARGETS)) {
+  for (const { script, rounds, most } of SUITES) {
     // The tests choose their own releases.
-    const ms = await timed(() => execa('npm', ['run', script], { cwd: KIT_ROOT, env: { DSH_KIT_DSH: undefined } }))
-    const value = `${(ms / bareTurnMs).toFixed(1)} bare turns (${Math.round(ms / 1000)} s)`
-    figures.push({ name: `npm run ${script}`, value, target: `at most ${most}`, met: ms / bareTurnMs <= most })
+    const run = (): Promise<unknown> =>
+      execa('npm', ['run', script], { cwd: KIT_ROOT, env: { DSH_KIT_DSH: undefined } })
+    figures.push(inBareTurns(`npm run ${script}`, await besideBareTurns(rounds, () => timed(run)), most))
   }
   return figures
 }
