@@ -2,14 +2,12 @@ import { callTool, until } from 'dsh-kit'
 import { inTurn } from '../../support/trials/trials.ts'
 import { appTrial as trial } from './boot.ts'
 import { type Client, codeOf } from './client.ts'
-import { create, terminal, type } from './processes.ts'
+import { attach, create, terminal, type } from './processes.ts'
 import { openMinimal } from './session-details.ts'
 import { during, type Feed, follow, type Frame } from './sockets.ts'
 
 const terminals = 'packages/api/terminal-controller/README.md'
 
-const attach = (client: Client): Promise<Feed> =>
-  follow(client, 'terminal/attach', { agentId: client.sessionId, id: 'one' })
 const shown = (feed: Feed): string => feed.frames.map(({ data = '' }) => data).join('')
 
 /** Gives one command from a page of its own, and tells whether it was taken. */

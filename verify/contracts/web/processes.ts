@@ -12,6 +12,9 @@ export function terminal<Value = Frame>(client: Client, method: string, fields: 
 export const create = (client: Client, id: string, size: object = {}): Promise<Frame> =>
   terminal(client, 'create', { request: { id, cols: 80, rows: 24, ...size } })
 
+export const attach = (client: Client): Promise<Feed> =>
+  follow(client, 'terminal/attach', { agentId: client.sessionId, id: 'one' })
+
 export function type(feed: Feed, sequence: number, data: string): Promise<Frame> {
   feed.send({ type: 'item', streamId: 'only', value: { type: 'write', sequence, data } })
   return feed.first('the keys to be taken', (frame) => frame.type === 'ack' && frame.sequence === sequence)
@@ -61,12 +64,11 @@ export default [
     async act(client, { cols }) {
       await client.open()
       await create(client, 'one', { cols })
-      const attach = (): Promise<Feed> => follow(client, 'terminal/attach', { agentId: client.sessionId, id: 'one' })
-      return during(attach(), async (first) => {
+      return during(attach(client), async (first) => {
         await type(first, 1, 'echo "<${PWD##*/} $DSH_SESSION_ID $(stty size)>"\n')
         const said = /<session[^>]*>/
         await until('the answer', () => said.test(first.frames.map(({ data = '' }) => data).join('')))
-        return during(attach(), async (second) => {
+        return during(attach(client), async (second) => {
           const acks = [await type(first, 2, 'exit 3\n'), await type(second, 1, 'exit 7\n')]
           const { info } = await first.first<{ info: Frame }>(
             'the exit',
