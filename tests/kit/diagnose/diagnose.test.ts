@@ -39,6 +39,11 @@ describe.concurrent.for(['0.2.1-rc.2', '0.1.0-rc.8'])('a broken boot or turn on 
       /input schema of tool "raw"[^]*type: "object"/,
     ],
     [
+      'a tool whose name the model refuses',
+      plugin(`ctx.tools.register({ name: 'a.b', description: 'd', parameters: { type: 'object' }, ${OUTPUT} })`),
+      /the tool name "a\.b" must match[^]*Rename the tool\./,
+    ],
+    [
       'an unknown prompt variable',
       plugin("ctx.systemPrompt.section({ name: 'intro', order: 1, text: 'Hello {{user}}' })"),
       /^plugin\.mjs:4: \{\{user\}\} in the prompt section "intro"[^]*Known variables: .*model/,
