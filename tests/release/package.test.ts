@@ -1,6 +1,7 @@
-import { cpSync, existsSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { execa } from 'execa'
+import { publint } from 'publint'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { link } from '../../kit/process/links.ts'
 import { runtimesFolder } from '../../kit/runtimes/cache.ts'
@@ -52,12 +53,22 @@ beforeAll(async () => {
 })
 afterAll(() => source[Symbol.dispose]())
 
-test('publint and are-the-types-wrong find nothing', async () => {
+/** Packages of their own, which `learn` copies out. publint takes their `exports` for the kit's, and has no way to skip them. */
+const COURSE_PLUGINS = [
+  'lessons/14-commands/tides',
+  'lessons/15-web-page/buoy',
+  'lessons/17-shipping/step-count',
+  'lessons/18-porting/recap',
+  'solutions/17-shipping/step-count',
+  'solutions/18-porting/recap',
+]
+
+test('publint and are-the-types-wrong find nothing in the kit itself', async () => {
+  const { messages } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer }, strict: true })
+  expect(messages.map(({ code, args }) => `${code} ${args.field} ${args.filePath}`).toSorted()).toEqual(
+    COURSE_PLUGINS.map((folder) => `NESTED_PACKAGE_JSON_FIELD_IGNORED exports ./${folder}/package.json`),
+  )
   const tool = execa({ cwd: source.path, reject: false, all: true })
-  expect(await tool`publint --strict ${tarball}`).toMatchObject({
-    exitCode: 0,
-    all: expect.stringContaining('All good'),
-  })
   expect(await tool`attw --profile esm-only ${tarball}`).toMatchObject({ exitCode: 0 })
 })
 

@@ -91,4 +91,3 @@ const scenario = z
 export const scenarioFileSchema = scenario.extend({ scenarios: z.array(scenario).min(1).optional() })
 
 export type ScenarioData = z.output<typeof scenario>
-export type ScenarioFile = z.input<typeof scenarioFileSchema>
