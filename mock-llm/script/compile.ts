@@ -11,11 +11,14 @@ export interface Condition {
   holds(request: ModelRequest, task: string): boolean
 }
 
+/** The keys that lead to a part of the script, such as `['rules', 0, 'replies']`. */
+export type Path = (string | number)[]
+
 /** A rule, or the script's plain `replies`, which are a rule with no conditions. */
 export interface Queue {
   name: string
   conditions: Condition[]
-  steps: { name: string; reply: Reply }[]
+  steps: { name: string; path: Path; reply: Reply }[]
   /** How many requests of one conversation it answers. Past its steps, the last one repeats. */
   limit: number
 }
@@ -31,14 +34,17 @@ const FUNCTION_LIMIT = 1000
 export function compile(input: ScriptInput): CompiledScript {
   if (typeof input === 'function') {
     const name = 'the reply function'
-    return { queues: [{ name, conditions: [], steps: [{ name, reply: input }], limit: FUNCTION_LIMIT }], side: {} }
+    return {
+      queues: [{ name, conditions: [], steps: [{ name, path: [], reply: input }], limit: FUNCTION_LIMIT }],
+      side: {},
+    }
   }
   const script = Array.isArray(input) ? { replies: input } : input
   checkKeys(script, ['rules', 'replies', 'repeatLast', 'side'], 'script')
   const { rules = [], replies = [], repeatLast, side = {} } = script
   checkKeys(side, ['title', 'compaction'], 'side')
   for (const [kind, reply] of Object.entries(side)) checkReply(reply, `side.${kind}`)
-  const plain = { name: 'replies', conditions: [], ...stepsOf({ replies, repeatLast }, 'replies') }
+  const plain = { name: 'replies', conditions: [], ...stepsOf({ replies, repeatLast }, 'replies', ['replies']) }
   return { queues: [...expectList(rules, 'rules').map(queueOf), plain], side }
 }
 
@@ -47,11 +53,23 @@ function queueOf(rule: Rule, index: number): Queue {
   checkKeys(rule, ['name', 'when', 'replies', 'repeatLast'], place)
   const name = rule.name === undefined ? place : `rule "${rule.name}"`
   const list = rule.name === undefined ? `${place}.replies` : `${name} replies`
-  return { name, conditions: conditionsOf(rule.when, `${place}.when`), ...stepsOf(rule, list) }
+  return {
+    name,
+    conditions: conditionsOf(rule.when, `${place}.when`),
+    ...stepsOf(rule, list, ['rules', index, 'replies']),
+  }
 }
 
-function stepsOf({ replies, repeatLast }: Omit<Rule, 'when'>, list: string): Pick<Queue, 'steps' | 'limit'> {
-  const steps = expectList(replies, list).map((reply, index) => ({ name: `${list}[${index}]`, reply }))
+function stepsOf(
+  { replies, repeatLast }: Omit<Rule, 'when'>,
+  list: string,
+  path: Path,
+): Pick<Queue, 'steps' | 'limit'> {
+  const steps = expectList(replies, list).map((reply, index) => ({
+    name: `${list}[${index}]`,
+    path: [...path, index],
+    reply,
+  }))
   for (const { name, reply } of steps) checkReply(reply, name)
   return { steps, limit: repeatLast && steps.length > 0 ? Infinity : steps.length }
 }

@@ -1,6 +1,6 @@
 import type { Tasks } from '../conversation/tasks.ts'
 import type { ModelRequest } from '../request.ts'
-import { compile, type CompiledScript, type Queue } from './compile.ts'
+import { compile, type CompiledScript, type Path, type Queue } from './compile.ts'
 import { describeMiss, describeReply, type Scrub } from './describe.ts'
 import type { Reply, ScriptInput } from './types.ts'
 
@@ -15,7 +15,7 @@ export interface Pick {
 
 export interface UnusedStep {
   step: string
-  path: (string | number)[]
+  path: Path
 }
 
 /** One script in use: picks steps, and knows which ones no conversation has reached. */
@@ -65,11 +65,7 @@ export class LoadedScript {
 
   unused(scrub: Scrub): UnusedStep[] {
     if (!this.replays) return []
-    return this.#queues.flatMap(({ steps }, index) => {
-      const list = index < this.#queues.length - 1 ? ['rules', index, 'replies'] : ['replies']
-      return [...steps.entries()]
-        .slice(this.#furthest[index] ?? 0)
-        .map(([at, { name, reply }]) => ({ step: `${name}: ${describeReply(reply, scrub)}`, path: [...list, at] }))
-    })
+    const unused = this.#queues.flatMap(({ steps }, index) => steps.slice(this.#furthest[index] ?? 0))
+    return unused.map(({ name, path, reply }) => ({ step: `${name}: ${describeReply(reply, scrub)}`, path }))
   }
 }
