@@ -5,7 +5,7 @@ import { kitModule } from '../../files/kit-files.ts'
 import { compileCacheDir } from '../../launcher/cache-dir.js'
 import type { Command } from '../process/command.ts'
 import { quickStart } from '../process/quick-start.ts'
-import { runtimesFolder } from '../runtimes/cache.ts'
+import { isInLocked } from '../runtimes/install-locked.ts'
 import type { Runtime } from '../runtimes/runtime.ts'
 import { stampOf } from './survey/remember.ts'
 
@@ -22,8 +22,9 @@ export function quickened(plan: Command, runtime: Runtime): Command {
   const isPlain = command === process.execPath && env.NODE_OPTIONS === OURS && !env.NODE_DISABLE_COMPILE_CACHE
   const quick = isPlain && args[0] === runtime.bin && quickStart()
   if (!quick) return plan
-  const isLocked = runtime.root.startsWith(join(runtimesFolder(), 'locked-'))
-  const imports = isLocked && { DSH_KIT_IMPORTS: join(quick.compileCache, `${stampOf(runtime)}-imports.json`) }
+  const imports = isInLocked(runtime.root) && {
+    DSH_KIT_IMPORTS: join(quick.compileCache, `${stampOf(runtime)}-imports.json`),
+  }
   return {
     ...plan,
     args: [...quick.flags, ...args],

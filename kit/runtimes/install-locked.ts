@@ -10,6 +10,13 @@ import { readProvenance } from './provenance.ts'
 
 export { LOCKED }
 
+const PREFIX = 'locked-'
+
+/** Whether the path lies in a locked runtime that the kit installed. A copy of one does not count. */
+export function isInLocked(path: string): boolean {
+  return path.startsWith(join(runtimesFolder(), PREFIX))
+}
+
 /** Where a locked runtime is, or will be. */
 export function lockedFolder(version: string): string {
   return join(runtimesFolder(), lockedName(version))
@@ -26,7 +33,7 @@ export async function installLocked(version: string = LOCKED_FROM_NPM): Promise<
 }
 
 function lockedName(version: string): string {
-  return `locked-${version}-${digestOf(version === LOCKED_FROM_NPM ? 'package-lock.json' : 'wheel-lock.json')}`
+  return `${PREFIX}${version}-${digestOf(version === LOCKED_FROM_NPM ? 'package-lock.json' : 'wheel-lock.json')}`
 }
 
 function installFromNpm(version: string): Promise<string> {
