@@ -7,7 +7,7 @@ import { checkWritable } from '../kit/report/targets.ts'
 import { oneLine } from '../files/text.ts'
 import { chooseDsh } from '../kit/runtimes/choose.ts'
 import { applyBaseline, openForUpdate, readBaseline, updateBaseline } from '../verify/baseline.ts'
-import type { Entry } from '../verify/catalogue.ts'
+import { type Entry, sourcesOf } from '../verify/catalogue.ts'
 import type { Coverage } from '../verify/coverage.ts'
 import { selectContracts, type Shard } from '../verify/select.ts'
 import { preflight, runContracts } from '../verify/verify.ts'
@@ -137,7 +137,7 @@ function checkCoverageTarget(target: string, options: VerifyOptions, inputs: str
 }
 
 function inputsOf(entries: Entry[], options: MatrixOptions): string[] {
-  return [...new Set(entries.flatMap(({ file }) => file ?? [])), ...(flagged(options) ?? [])]
+  return [...sourcesOf(entries).files, ...(flagged(options) ?? [])]
 }
 
 function list(entries: Entry[], options: VerifyOptions): void {
